@@ -1,0 +1,3 @@
+from zhspell.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Commands: arguments in, messages out. Heavy imports wait until a command runs."""

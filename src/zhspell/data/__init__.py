@@ -1,0 +1,1 @@
+"""Readers, public sets, error synthesis and batching."""

@@ -1,0 +1,1 @@
+"""Scores and the search for a threshold."""

@@ -1,0 +1,1 @@
+"""Correcting text with a trained model. Imports neither Lightning nor Hydra."""

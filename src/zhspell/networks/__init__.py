@@ -1,0 +1,1 @@
+"""Plain PyTorch modules, and how they are saved and loaded."""

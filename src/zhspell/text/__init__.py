@@ -1,0 +1,1 @@
+"""Characters, their ids and similarity, and edits to text."""

@@ -1,0 +1,1 @@
+"""The DataModule, LightningModules, losses and the experiment that joins them."""
