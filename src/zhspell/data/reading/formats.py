@@ -1,0 +1,34 @@
+"""Which format a file is in: by its first bytes where they tell, else by its name."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from zhspell.data.reading.decoding import MAX_LINE, open_binary, read_text
+from zhspell.data.reading.delimited import read_delimited
+from zhspell.data.reading.rows import Pair, Skip, Source
+from zhspell.data.reading.structured import read_json, read_json_lines, read_parquet
+
+_BINARY_READERS = {b"PAR1": read_parquet}
+
+
+def _signature(path: str | Path) -> bytes:
+    with open_binary(path) as file:
+        return file.read(4)
+
+
+def is_text(path: str | Path) -> bool:
+    return _signature(path) not in _BINARY_READERS
+
+
+def read_pairs(source: Source, skip: Skip) -> Iterator[Pair]:
+    if read_binary := _BINARY_READERS.get(_signature(source.location)):
+        return read_binary(source, skip)
+    suffix = Path(source.location.lower().removesuffix(".gz")).suffix
+    start = read_text(source.location, source.encoding, MAX_LINE).lstrip()
+    if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"', start):
+        # A second value that starts a line cannot be part of one document.
+        has_lines = re.match(r"[{\[\"].*[}\]\"][ \t]*\n\s*[{\[\"]", start)
+        is_document = not has_lines and (suffix == ".json" or re.match(r"\[\s*[{\[\n]|\{\n", start))
+        return (read_json if is_document else read_json_lines)(source, skip)
+    return read_delimited(source, skip, is_csv=suffix == ".csv")
