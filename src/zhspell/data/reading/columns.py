@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 
 from rapidfuzz import fuzz
 
@@ -47,8 +47,9 @@ def table_pairs(
     if not head:
         return
     layout = _find_layout([cells for _, cells in head], source, header)
-    if not layout.header:
-        for line, _ in head[: layout.start]:
+    # What stands above a header of several columns is surely no data; anything else may be.
+    for line, cells in head[: layout.start]:
+        if cells != layout.header and (not layout.header or layout.width == 1):
             skip(line, "a title or an unknown header")
     header, width, left, right = layout.header, layout.width, layout.source, layout.target
     needed = max(left or 0, right) + 1
@@ -65,8 +66,8 @@ def table_pairs(
 
 def holds_pair(cells: list[str]) -> bool:
     """Whether two of the cells look like one sentence before and after correction."""
-    sentences = islice(filter(HAN.search, cells), 10)
-    return any(fuzz.ratio(a.strip(), b.strip()) >= 50 for a, b in combinations(sentences, 2))
+    sentences = [cell.strip()[:500] for cell in islice(filter(HAN.search, cells), 10)]
+    return any(fuzz.ratio(a, b) >= 50 for a, b in combinations(sentences, 2))
 
 
 def is_header(cells: list[str], source: Source) -> bool:
@@ -110,16 +111,18 @@ def _find_layout(rows: list[list[str]], source: Source, header: list[str] | None
         return Layout(header, start, width, None, 0)
     left, right = _Columns(header, body, width, source).choose()
     if not header and left is not None:
-        start = _count_titles(body)
+        first = next((index for index, cells in enumerate(body[:5]) if holds_pair(cells)), 0)
+        start = len(list(takewhile(_is_caption, body[:first])))
     width = max(width, right + 1, (left or 0) + 1)
     return Layout(header, start, width, None if source.clean else left, right)
 
 
-def _count_titles(rows: list[list[str]]) -> int:
-    """How many of the first rows are unlike the pairs below them."""
-    first = next((index for index, cells in enumerate(rows[:5]) if holds_pair(cells)), 0)
-    lengths = [[len(cell) for cell in cells if HAN.search(cell)] for cells in rows[:first]]
-    return next((i for i, row in enumerate(lengths) if len(row) > len(set(row))), first)
+def _is_caption(cells: list[str]) -> bool:
+    """Whether a row above the pairs holds a title or short labels, and no sentence."""
+    lengths = [len(cell) for cell in cells if cell.strip()]
+    if holds_pair(cells) or any(cell.endswith(tuple("。！？")) for cell in cells):
+        return False
+    return len(lengths) == 1 or 2 < max(lengths) <= 12
 
 
 class _Columns:
@@ -212,5 +215,5 @@ def one_column_error(source: Source) -> UserError:
     return UserError(
         f"{source.location} has one column of Chinese text, and a pair needs two. Name the "
         f"separator with {option('separator')}, or the file of corrected lines with "
-        f"{option('targets')}. To train on clean text, use data=text."
+        f"{option('targets')}. Clean text takes data=text in training, and --clean in `data check`."
     )

@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from zhspell.data.reading.rows import option
 from zhspell.errors import UserError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "big5"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp950"]  # the last is Big5 as Windows has it
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 16
 
@@ -33,11 +33,15 @@ def detect_encoding(path: str | Path) -> str:
         head = file.read(_BLOCK) + file.readline(4 * MAX_LINE)
         if len(head) % 2 and file.read(1):
             head = head[:-1]  # drops the line feed, or the half of it that UTF-16 has so far
-    match = from_bytes(head, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # Padding and the threshold keep a few emoji or much punctuation from counting as garbage.
+    match = from_bytes(
+        head.ljust(256), cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise UserError(
             f"{path} is not valid UTF-8, UTF-16, GB18030 or Big5. If it is text, name its encoding "
-            f"with {option('encoding')}: utf-8, say, if only a few bytes are damaged."
+            f"with {option('encoding')}: utf-8 if only a few bytes are damaged, or utf-16-le for "
+            "UTF-16 with no byte-order mark."
         )
     return codecs.lookup(match.encoding).name
 

@@ -7,9 +7,15 @@ from pathlib import Path
 from zhspell.data.reading.decoding import MAX_LINE, open_binary, read_text
 from zhspell.data.reading.delimited import read_delimited
 from zhspell.data.reading.rows import Pair, Skip, Source
+from zhspell.data.reading.sgml import OPENING, read_sgml
 from zhspell.data.reading.structured import read_json, read_json_lines, read_parquet
+from zhspell.data.reading.workbook import read_workbook, refuse_old_workbook
 
-_BINARY_READERS = {b"PAR1": read_parquet}
+_BINARY_READERS = {
+    b"PAR1": read_parquet,
+    b"PK\x03\x04": read_workbook,
+    b"\xd0\xcf\x11\xe0": refuse_old_workbook,
+}
 
 
 def _signature(path: str | Path) -> bytes:
@@ -26,6 +32,8 @@ def read_pairs(source: Source, skip: Skip) -> Iterator[Pair]:
         return read_binary(source, skip)
     suffix = Path(source.location.lower().removesuffix(".gz")).suffix
     start = read_text(source.location, source.encoding, MAX_LINE).lstrip()
+    if start.startswith("<") and OPENING.search(start):
+        return read_sgml(source, skip)
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'(\[\s*)?\{\s*"', start):
         # A second value that starts a line cannot be part of one document.
         has_lines = re.match(r"[{\[\"].*[}\]\"][ \t]*\n\s*[{\[\"]", start)

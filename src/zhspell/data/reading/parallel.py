@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from zhspell.data.reading.rows import Pair, Skip
+from zhspell.data.reading.rows import Lines, Pair, Skip
 from zhspell.errors import UserError
-
-Lines = Iterator[tuple[int, str]]
 
 _SIGHAN_INPUT = re.compile(r"\s*\((?:pid|nid)=([^)]+)\)\s*(.*)", re.IGNORECASE)
 
@@ -34,7 +32,7 @@ def truth_pairs(sources: Lines, truth: dict[str, dict[int, str]], skip: Skip) ->
         if match is None:
             skip(line, 'no "(pid=…)" before the sentence')
         elif (corrections := truth.get(match[1])) is None:
-            skip(line, "its id is not in the truth file")
+            skip(line, "no readable line for its id in the truth file")
         elif max(corrections, default=-1) >= len(match[2]):
             skip(line, "a position is past the end of the sentence")
         else:

@@ -32,7 +32,7 @@ class Reader:
         self.files = [Path(name) for p in self._parts for name in (p.location, p.targets) if name]
         with self._naming_damage():
             self._encodings = {
-                file: self._parts[0].encoding or detect_encoding(file)
+                file: self._parts[0].encoding or _encoding_of(file)
                 for file in filter(is_text, self.files)
             }
         self.encoding = ", ".join(dict.fromkeys(self._encodings.values())) or None
@@ -76,7 +76,7 @@ class Reader:
         if encoding is None or targets_encoding is None:
             raise UserError(f"{names} must both be plain text, a sentence to a line.")
         sources = read_lines(part.location, encoding)
-        if truth := read_truth(part.targets, targets_encoding):
+        if truth := read_truth(part.targets, targets_encoding, strict=False):
             return truth_pairs(sources, truth, skip)
         return parallel_pairs(sources, read_lines(part.targets, targets_encoding), names)
 
@@ -91,7 +91,14 @@ class Reader:
             raise UserError(f"{names}: {error}. Check {option('encoding')}.") from None
 
 
+def _encoding_of(file: Path) -> str:
+    public_set = public.set_holding(file)
+    return public_set.encoding if public_set else detect_encoding(file)
+
+
 def _own_part(source: Source) -> Source:
+    if in_workbook := re.fullmatch(r"(.+\.xlsx):(.+)", source.location, re.IGNORECASE):
+        source = replace(source, location=in_workbook[1], sheet=in_workbook[2])
     # A configuration file gives column numbers as integers.
     left, right = (
         None if c is None else str(c) for c in (source.source_column, source.target_column)

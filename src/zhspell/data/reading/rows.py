@@ -21,6 +21,7 @@ class Source:
     separator: str | None = None
     source_column: str | None = None  # a name, or a number from 1
     target_column: str | None = None
+    sheet: str | None = None  # users write it in the location: FILE.xlsx:SHEET
 
 
 class Row(NamedTuple):
@@ -39,6 +40,7 @@ class Skipped(NamedTuple):
 # A format yields (line, source, target), and reports what it cannot read to skip(line, reason).
 Pair = tuple[int, str | None, str]
 Skip = Callable[[int, str], None]
+Lines = Iterator[tuple[int, str]]
 # A row of a table, before its columns are chosen: (line, cells).
 Record = tuple[int, list[str]]
 
