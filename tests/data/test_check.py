@@ -39,7 +39,7 @@ def test_counts(reader_of):
 
 
 def test_swapped_columns_are_noticed(reader_of):
-    pairs = [*PAIRS, ("朋友们很高兴，一起学习这个问题。",) * 2]
+    pairs = [*PAIRS, ("朋友们在公园一起讨论这个问题。",) * 2, ("在公圆讨伦。", "在公园讨论。")]
     assert not check(reader_of(pairs)).maybe_swapped
     assert check(reader_of([pair[::-1] for pair in pairs])).maybe_swapped
 

@@ -189,6 +189,8 @@ class _Columns:
             return None, free[0]
         if not self.chinese:
             raise self._error("no column holds Chinese text")
+        if self.source.clean:
+            raise self._error("cannot tell which column holds the correct text")
         if len(self.chinese) == 1:
             raise one_column_error(self.source)
         raise self._error("cannot tell which columns hold a sentence and its correction")
@@ -214,6 +216,7 @@ class _Columns:
 def one_column_error(source: Source) -> UserError:
     return UserError(
         f"{source.location} has one column of Chinese text, and a pair needs two. Name the "
-        f"separator with {option('separator')}, or the file of corrected lines with "
-        f"{option('targets')}. Clean text takes data=text in training, and --clean in `data check`."
+        f"separator with {option('separator')}, or the file of corrected lines with --targets "
+        "(data.train_targets= and the like). Clean text takes data=text in training, and --clean "
+        "in `zhspell data check`."
     )
