@@ -1,12 +1,11 @@
 """The `zhspell` command."""
 
-import argparse
-import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from zhspell.errors import UserError
+from zhspell.errors import plain_failures
 
 # Each names a module of this package with `add_arguments(parser)` and `run(args)`.
 COMMANDS = {
@@ -14,29 +13,32 @@ COMMANDS = {
     "correct": "correct text with a trained model",
     "evaluate": "score a model on labelled pairs",
     "score": "score any system's output against gold pairs",
+    "report": "compare runs in a table and on a page",
+    "dashboard": "publish a W&B dashboard that compares runs",
+    "ensemble": "join several runs into one model",
+    "export": "write a model as ONNX, for fast correction without PyTorch",
+    "serve": "correct text over HTTP and in a browser",
     "data": "check a data file, or synthesize errors from clean text",
 }
+_HAVE_SUBCOMMANDS = {"data"}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(
-        prog="zhspell", description="Find and correct wrong characters in Chinese text."
+    name = _choose_command(argv[:1])
+    command, summary = import_module(f"zhspell.cli.{name}"), COMMANDS[name]
+    parser = ArgumentParser(f"zhspell {name}", description=f"{summary[0].upper()}{summary[1:]}.")
+    command.add_arguments(parser)
+    parse = parser.parse_args if name in _HAVE_SUBCOMMANDS else parser.parse_intermixed_args
+    with plain_failures():
+        command.run(parse(argv[1:]))
+
+
+def _choose_command(argv: Sequence[str]) -> str:
+    parser = ArgumentParser(
+        "zhspell", description="Find and correct wrong characters in Chinese text."
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
-        if name in argv[:1]:
-            module = import_module(f"zhspell.cli.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-    args = parser.parse_args(argv)
-    try:
-        args.run(args)
-    except BrokenPipeError:
-        # The reader (`head`, say) has all it wants; keep the exit from flushing again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (UserError, OSError) as error:
-        parser.exit(2, f"zhspell: {error}\n")
-    except KeyboardInterrupt:
-        parser.exit(130)
+        commands.add_parser(name, help=summary)
+    return parser.parse_args(argv).command

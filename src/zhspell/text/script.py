@@ -46,3 +46,8 @@ def script_of(text: str) -> Script | None:
     scripts = list(map(script_of_character, text))
     lead = scripts.count("simplified") - scripts.count("traditional")
     return None if lead == 0 else "simplified" if lead > 0 else "traditional"
+
+
+def simplified_form(char: str) -> str:
+    """With no context to go by, only a character that is plainly traditional changes."""
+    return to_simplified(char) if script_of_character(char) == "traditional" else char

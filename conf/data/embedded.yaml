@@ -1,0 +1,4 @@
+# Model-written sentences that ship with zhspell.
+train: embedded
+val: embedded
+test: embedded

@@ -1,0 +1,2 @@
+# Your own pairs: data.train=FILE [data.val=FILE] [data.test=FILE]
+clean: false

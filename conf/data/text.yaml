@@ -1,0 +1,2 @@
+# Your own clean text, with errors synthesized: data.train=FILE
+clean: true

@@ -1,0 +1,26 @@
+# @package _global_
+# The paper's network and settings, with none of zhspell's additions.
+defaults:
+  - override /model: soft_masked
+  - override /data: sighan
+
+model:
+  prior: false
+  hide: 0.0
+  residual: plain
+  freeze_embeddings: false
+  frozen_share: 0.0
+  dropout: 0.1
+synthesis:
+  error_rate: 0.15
+  clean_share: 0.0
+  near_sound: 0.0
+  look_alike: 0.0
+  random: 0.2
+optimizer:
+  lr: 2.0e-5
+  detector_lr: 2.0e-5
+  weight_decay: 0.0
+  warmup: 0.0
+  final_lr_share: 1.0
+  clip_norm: 0.0

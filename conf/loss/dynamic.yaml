@@ -1,0 +1,5 @@
+# The weight applies only while the model gets the position wrong.
+defaults:
+  - weighted
+
+name: dynamic

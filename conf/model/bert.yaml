@@ -1,0 +1,4 @@
+name: bert
+prior: true        # favour candidates that sound or look like the typed character
+hide: 0.15         # masked fine-tuning: the share of right characters hidden in training
+frozen_share: 0.5  # of the backbone's layers, from the bottom

@@ -1,0 +1,56 @@
+"""Which sentences each training step sees. The whole run is planned from the seed."""
+
+from collections.abc import Callable
+from itertools import count
+
+import numpy as np
+
+from zhspell.data.grouping import group_by_length
+from zhspell.data.settings import SamplingSettings
+from zhspell.errors import require
+
+
+def sample_epoch(
+    errors: np.ndarray,
+    settings: SamplingSettings,
+    rng: np.random.Generator,
+    hardness: np.ndarray | None = None,
+) -> np.ndarray:
+    """Shuffled indices into `errors`, with each sentence as often as the settings say.
+
+    `hardness` has a value for each clean sentence; without it, they are kept at random.
+    """
+    repeats = np.ones(len(errors), np.int32)
+    wrong, clean = np.flatnonzero(errors > 0), np.flatnonzero(errors == 0)
+    if settings.errors != 1:
+        repeats[wrong] = settings.errors + rng.random(len(wrong))  # 1.5 is 1 or 2
+    if settings.clean != 1:
+        order = rng.permutation(len(clean)) if hardness is None else np.argsort(-hardness)
+        repeats[clean[order[round(settings.clean * len(clean)) :]]] = 0
+    indices = np.arange(len(errors), dtype=np.int32).repeat(repeats)
+    rng.shuffle(indices)
+    return indices
+
+
+def plan_batches(
+    lengths: np.ndarray,
+    draw_epoch: Callable[[], np.ndarray],
+    rng: np.random.Generator,
+    tokens: int,
+    budget: int | None,
+    epochs: int | None,
+) -> list[np.ndarray]:
+    """Batches for `epochs` passes or `budget` characters, whichever is less."""
+    batches: list[np.ndarray] = []
+    left = np.inf if budget is None else budget
+    for _ in count() if epochs is None else range(epochs):
+        drawn = draw_epoch()
+        require(len(drawn), "the sampling settings leave no sentence to train on")
+        used = lengths[drawn].cumsum()
+        kept = drawn[: used.searchsorted(left, side="right")]
+        groups = [kept[group] for group in group_by_length(lengths[kept], tokens)]
+        batches += [groups[index] for index in rng.permutation(len(groups))]
+        left -= used[-1]
+        if left <= 0:
+            break
+    return batches

@@ -1,0 +1,87 @@
+"""Running a network over texts of any length: sentences, windows, batches and back again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from zhspell.data.grouping import group_by_length
+from zhspell.networks.folder import ModelCard
+from zhspell.text.characters import HAN
+from zhspell.text.script import Script, script_of, to_simplified
+from zhspell.text.splitting import sentences, windows
+
+MAX_CANDIDATES = 5
+BATCH_TOKENS = 512
+
+# (ids, mask, positions) -> the best replacements' scores and candidate indices, (positions, k).
+Backend = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+@dataclass
+class Scan:
+    """What a network makes of each character of a text, before any threshold."""
+
+    text: str
+    scores: np.ndarray  # (characters, k), best first; -1 where nothing may be edited
+    candidates: np.ndarray  # (characters, k)
+    traditional: np.ndarray  # (characters,): whether its sentence is in traditional script
+
+
+class _Window(NamedTuple):
+    text: str
+    scan: Scan
+    places: np.ndarray  # where each character stands in the scan; -1 if another window owns it
+
+
+def scan_texts(
+    texts: Sequence[str], card: ModelCard, backend: Backend, scripts: Sequence[Script | None]
+) -> list[Scan]:
+    """`scripts` gives, for each text, the script to assume where the text shows none."""
+    width = min(MAX_CANDIDATES, len(card.vocabulary.candidates)) if card.corrects else 1
+    scans, pending = [], []
+    for text, script in zip(texts, scripts, strict=True):
+        shape = (len(text), width)
+        scores, candidates = np.full(shape, -1, np.float32), np.zeros(shape, np.int32)
+        scans.append(Scan(text, scores, candidates, np.zeros(len(text), bool)))
+        pending += _cut(scans[-1], card.window, script_of(text) or script)
+    lengths = np.array([len(window.text) for window in pending], np.int64)
+    for group in group_by_length(lengths, BATCH_TOKENS, max_padding=0.25):
+        _run([pending[index] for index in group], card, backend)
+    return scans
+
+
+def _cut(scan: Scan, size: int, usual_script: Script | None) -> list[_Window]:
+    cut = []
+    for span in sentences(scan.text):
+        # The backbone never saw white space, so it is left out.
+        places = np.array([place for place in span if not scan.text[place].isspace()])
+        sentence = "".join(scan.text[span.start : span.stop].split())
+        if not HAN.search(sentence):
+            continue
+        if (script_of(sentence) or usual_script) == "traditional":
+            scan.traditional[span.start : span.stop] = True
+            sentence = to_simplified(sentence)
+        for read, owned in windows(len(sentence), size):
+            owners = np.full(read.stop - read.start, -1)
+            owners[owned.start - read.start : owned.stop - read.start] = places[owned]
+            cut.append(_Window(sentence[read], scan, owners))
+    return cut
+
+
+def _run(batch: list[_Window], card: ModelCard, backend: Backend) -> None:
+    ids, mask = card.vocabulary.encode([window.text for window in batch])
+    places = np.full(ids.shape, -1)
+    for row, window in zip(places, batch, strict=True):
+        row[1 : len(window.text) + 1] = window.places
+    wanted = (places >= 0) & (card.vocabulary.candidate_index[ids] >= 0)
+    if not wanted.any():
+        return
+    scores, candidates = backend(ids, mask, np.flatnonzero(wanted))
+    start = 0
+    for window, row, keep in zip(batch, places, wanted, strict=True):
+        end = start + keep.sum()
+        window.scan.scores[row[keep]] = scores[start:end]
+        window.scan.candidates[row[keep]] = candidates[start:end]
+        start = end

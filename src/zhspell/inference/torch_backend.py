@@ -1,0 +1,59 @@
+"""Networks as a back end for scanning."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from zhspell.inference.scanning import MAX_CANDIDATES
+from zhspell.networks.models import Network
+from zhspell.networks.precision import fastest_dtype
+
+
+class Ranker(nn.Module):
+    """The best replacements at each position, by the mean probability over some networks."""
+
+    def __init__(self, networks: Sequence[Network]) -> None:
+        super().__init__()
+        self.first, self.others = networks[0], nn.ModuleList(networks[1:])
+
+    def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
+        scores = self.first.probabilities(ids, mask, positions)
+        if self.others:
+            others = [other.probabilities(ids, mask, positions) for other in self.others]  # type: ignore[operator]
+            scores = torch.stack([scores, *others]).mean(0)
+        if not self.first.corrects:
+            return scores, torch.zeros_like(scores, dtype=torch.long)
+        scores = scores.scatter(1, self.first.typed(ids, positions)[:, None], -1.0)
+        best, candidates = scores.topk(min(MAX_CANDIDATES, len(self.first.vocabulary.candidates)))
+        return best, candidates
+
+
+class TorchBackend:
+    """Runs networks where they are, in `dtype`."""
+
+    def __init__(self, networks: Sequence[Network], dtype: torch.dtype) -> None:
+        self.ranker = Ranker(networks)
+        self.device = networks[0].candidate_index.device
+        self.dtype = dtype
+
+    @classmethod
+    def fastest(cls, networks: Sequence[Network]) -> "TorchBackend":
+        """Move networks that will not train again to the best device and precision."""
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        dtype = fastest_dtype(device)
+        for network in networks:
+            for module in network.to(device).modules():
+                if isinstance(module, nn.Linear):
+                    module.to(dtype)  # autocast would convert these weights on every call
+        return cls(networks, dtype)
+
+    def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mixed = self.dtype != torch.float32
+        with (
+            torch.no_grad(),
+            torch.autocast(self.device.type, self.dtype if mixed else None, mixed),
+        ):
+            scores, candidates = self.ranker(*(torch.from_numpy(x).to(self.device) for x in inputs))
+        return scores.cpu().numpy(), candidates.cpu().numpy()

@@ -1,0 +1,82 @@
+"""A model's folder, apart from its weights. Free of torch, so that an export can be read."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from zhspell.errors import UserError, first_line, require
+from zhspell.text.vocabulary import Vocabulary
+
+FORMAT = 1
+SETTINGS_FILE = "zhspell.json"
+VOCABULARY_FILE = "vocabulary.json"
+WEIGHTS_FILE = "model.safetensors"
+EXPORT_FILE = "model.onnx"
+LONGEST_WINDOW = 126
+
+
+@dataclass
+class ModelCard:
+    """What correcting needs besides the weights."""
+
+    vocabulary: Vocabulary
+    threshold: float
+    corrects: bool
+    window: int  # the most characters that the network reads at once
+    networks: list[dict[str, Any]]  # the settings of each; several make an ensemble
+
+    def write(self, folder: Path) -> None:
+        settings = {"format": FORMAT, **asdict(self)}
+        vocabulary = settings.pop("vocabulary")
+        (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=2), encoding="utf-8")
+        (folder / VOCABULARY_FILE).write_text(json.dumps(vocabulary), encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> "ModelCard":
+        with reading(folder / VOCABULARY_FILE) as file:
+            vocabulary = Vocabulary(**json.loads(file.read_bytes()))
+        with reading(folder / SETTINGS_FILE) as file:
+            settings = json.loads(file.read_bytes())
+            version = settings.pop("format")
+            require(
+                version <= FORMAT,
+                f"{folder} has model format {version} and this zhspell reads up to {FORMAT}: "
+                "upgrade zhspell",
+            )
+            card = cls(vocabulary, **settings)
+            if not (0 <= card.threshold <= 1 and card.window > 0):
+                raise ValueError("the threshold or the window is out of range")
+            return card
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[Path]:
+    """Turn whatever a missing or damaged part of a model raises into one line."""
+    require(file.is_file(), f"the model is incomplete: {file} is missing")
+    try:
+        yield file
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"the model is damaged: {file}: {first_line(error)}") from error
+
+
+def find_model(location: str | Path) -> Path | None:
+    """The folder of our model at `location`, or None for what may be a Hugging Face model."""
+    path = Path(location).expanduser()
+    for folder in (path, path / "model"):
+        if any((folder / name).exists() for name in (SETTINGS_FILE, VOCABULARY_FILE)):
+            return folder
+    if path.exists():
+        require(
+            (path / "config.json").exists(),
+            f"{path} holds no model: give a finished run's folder, an export or a Hugging Face model",
+        )
+    else:
+        # A mistyped path should not be sent to the Hub as a name.
+        is_name = len(path.parts) in (1, 2) and not Path(path.parts[0]).exists()
+        require(is_name and not str(location).startswith("."), f"no such model folder: {path}")
+    return None

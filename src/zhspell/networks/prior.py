@@ -1,0 +1,46 @@
+"""The similarity prior."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from zhspell.text.similarity import Relation, Similarity
+
+# A start near where training ends lets a short run spend its steps on the context.
+_INITIAL_WEIGHTS = {
+    Relation.SAME: -3.0,
+    Relation.TONED_PINYIN: 1.0,
+    Relation.PINYIN: 2.0,
+    Relation.FUZZY_PINYIN: 2.0,
+    Relation.PINYIN_ONE_LETTER_APART: 2.0,
+    Relation.PHONETIC_COMPONENT: 2.0,
+    Relation.CANGJIE: 1.5,
+    Relation.FOUR_CORNERS: 0.5,
+}
+
+
+class SimilarityPrior(nn.Module):
+    """Adds a learnt weight to a candidate's logit for each relation it has to the typed character."""
+
+    relations: Tensor
+    bits: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.weights = nn.Parameter(torch.tensor([_INITIAL_WEIGHTS[r] for r in Relation]))
+        # The last row stays zero: it serves NOT_A_CANDIDATE (-1), a hidden character.
+        self.register_buffer("relations", torch.zeros(size + 1, size, dtype=torch.uint8))
+        patterns = torch.arange(2 ** len(Relation))[:, None]
+        self.register_buffer("bits", (patterns & torch.tensor(list(Relation)) > 0).float())
+
+    def relate(self, candidates: str) -> None:
+        """Fill in the relations. They are saved with the weights, so loading skips this."""
+        similarity = Similarity(candidates)
+        self.relations[:-1] = torch.from_numpy(
+            np.stack(list(map(similarity.relations, candidates)))
+        )
+
+    def forward(self, typed: Tensor) -> Tensor:
+        """(positions,) candidate indices -> (positions, candidates)."""
+        by_pattern = (self.bits * self.weights).sum(-1)
+        return by_pattern.expand(typed.shape[0], -1).gather(1, self.relations[typed].long())

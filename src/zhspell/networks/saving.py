@@ -1,0 +1,71 @@
+"""Networks to and from a model's folder: safetensors and JSON, so loading runs no code."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_model, save_model
+from torch import nn
+
+from zhspell.errors import require
+from zhspell.files import staged
+from zhspell.networks.backbone import Backbone
+from zhspell.networks.folder import (
+    EXPORT_FILE,
+    LONGEST_WINDOW,
+    SETTINGS_FILE,
+    WEIGHTS_FILE,
+    ModelCard,
+    find_model,
+    reading,
+)
+from zhspell.networks.models import NETWORKS, Network, build_network
+from zhspell.networks.settings import EncoderSettings, NetworkSettings
+from zhspell.text.vocabulary import Vocabulary
+
+
+def describe(networks: Sequence[Network], threshold: float) -> ModelCard:
+    # Two positions go to the start and end tokens, and RoBERTa reserves two more.
+    room = min(n.backbone_config.get("max_position_embeddings", 512) for n in networks) - 4
+    return ModelCard(
+        vocabulary=networks[0].vocabulary,
+        threshold=threshold,
+        corrects=networks[0].corrects,
+        window=min(LONGEST_WINDOW, room),
+        networks=[{**asdict(n.settings), "backbone": n.backbone_config} for n in networks],
+    )
+
+
+def save_networks(networks: Sequence[Network], threshold: float, folder: Path) -> None:
+    with staged(folder) as draft:
+        draft.mkdir()
+        describe(networks, threshold).write(draft)
+        save_model(nn.ModuleList(networks), str(draft / WEIGHTS_FILE))
+        (draft / WEIGHTS_FILE).chmod((draft / SETTINGS_FILE).stat().st_mode)  # written private
+
+
+def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:
+    """Load a run's folder, its `model/` or a Hugging Face masked language model."""
+    folder = find_model(location)
+    if folder is None:
+        settings = NetworkSettings(name="bert", prior=False)
+        networks = [build_network(Backbone.pretrained(str(location)), settings).eval()]
+        return networks, describe(networks, threshold=0.5)
+    require(
+        not (folder / EXPORT_FILE).exists(),
+        f"{folder} is an export; give the run that it was made from",
+    )
+    card = ModelCard.read(folder)
+    with reading(folder / SETTINGS_FILE):
+        networks = [_blank_network(card.vocabulary, **saved).eval() for saved in card.networks]
+    with reading(folder / WEIGHTS_FILE) as file:
+        load_model(nn.ModuleList(networks), file)
+    return networks, card
+
+
+def _blank_network(
+    vocabulary: Vocabulary, backbone: dict[str, Any], encoder: dict[str, Any], **others: Any
+) -> Network:
+    settings = NetworkSettings(encoder=EncoderSettings(**encoder), **others)
+    return NETWORKS[settings.name](Backbone.blank(backbone, vocabulary), settings)

@@ -1,0 +1,66 @@
+"""What a run tells its user: the data before training, and the results after."""
+
+import csv
+import sys
+from collections.abc import Sequence
+
+from zhspell.data.reading import Reader
+from zhspell.data.settings import is_embedded
+from zhspell.data.splits import count_reasons
+from zhspell.evaluation.table import score_table
+from zhspell.text.edits import Correction
+from zhspell.training.datamodule import SpellingData
+from zhspell.training.run_folder import RunFolder
+
+EXAMPLES = 4
+LONGEST_EXAMPLE = 45
+
+
+def describe_data(
+    readers: dict[str, list[Reader]], data: SpellingData, keep_overlap: bool, run: RunFolder
+) -> None:
+    splits = data.splits
+    lines = [f"{split}: {_name(reader)}" for split in readers for reader in readers[split]]
+    sizes = {"train": len(splits.train), "val": len(splits.val.pairs)}
+    listed = {"training rows skipped": splits.skipped, "training rows aligned": splits.aligned}
+    listed["val rows left out"] = splits.val.left_out
+    if splits.test:
+        sizes["test"] = len(splits.test.pairs)
+        listed["test rows left out"] = splits.test.left_out
+    lines.append("Sentences: " + ", ".join(f"{size:,} {split}" for split, size in sizes.items()))
+    passes = sum(data.characters) / data.train_characters
+    lines.append(f"Budget: {sum(data.characters):,} characters, {passes:.3g} passes over the data")
+    if splits.overlap:
+        fate = "kept" if keep_overlap else "dropped"
+        lines.append(f"{splits.overlap:,} training sentences {fate}: they occur in val or test")
+    for what, rows in listed.items():
+        if rows:
+            lines.append(
+                f"{len(rows):,} {what} ({count_reasons(rows)}), from line {rows[0].line}; "
+                f"see {run.skipped}"
+            )
+    if table := [(*row, what) for what, rows in listed.items() for row in rows]:
+        with run.skipped.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, "excel-tab").writerows([("file", "line", "reason", "outcome"), *table])
+    print(*dict.fromkeys(lines), sep="\n", file=sys.stderr, flush=True)
+
+
+def show_results(
+    scores: dict[str, dict[str, float]],
+    threshold: float,
+    corrections: Sequence[Correction],
+    run: RunFolder,
+) -> None:
+    print(f"\n{score_table(scores)}\nThreshold: {threshold:g}\n")
+    changed = [c for c in corrections if c.edits and len(c.source) <= LONGEST_EXAMPLE]
+    for correction in changed[:EXAMPLES]:
+        print(f"  {correction.source}\n→ {correction.marked}")
+    print(f"\nUse the model:\n  zhspell correct {run.as_argument} FILE", flush=True)
+
+
+def _name(reader: Reader) -> str:
+    if is_embedded(reader.source):
+        return "the embedded, model-written set"
+    if reader.public:
+        return f"{reader.public.name} ({reader.public.credit}; terms: {reader.public.terms})"
+    return reader.source.location + (f" ({reader.encoding})" if reader.encoding else "")
