@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from zhspell.errors import require
+
 _DRAFT_PREFIX = ".partial-"
 
 
@@ -26,6 +28,11 @@ def staged(destination: Path) -> Iterator[Path]:
         if destination.exists():
             shutil.copymode(destination, draft)
         draft.replace(destination)
+
+
+def require_free(folder: Path) -> None:
+    is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+    require(is_free, f"{folder} exists already: choose another name, or remove it")
 
 
 def remove_drafts(folder: Path) -> None:

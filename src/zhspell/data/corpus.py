@@ -17,7 +17,7 @@ from zhspell.data.alignment import UNKNOWN, align
 from zhspell.data.public import cache_folder
 from zhspell.data.reading import Reader, Skipped
 from zhspell.files import checksum, fingerprint, staged, write_json
-from zhspell.text.characters import han_only
+from zhspell.text.characters import BLANK, han_only
 from zhspell.text.splitting import pieces
 
 # In place of a count of errors: clean text, whose errors are yet to be synthesized.
@@ -103,9 +103,9 @@ def _build(reader: Reader, max_length: int, folder: Path) -> None:
             if not (han := han_only(target)):
                 unusable.append(Skipped(file, line, "no Han characters"))
                 continue
-            target = "".join(target.split())  # as in correcting, the network sees no white space
+            target = BLANK.sub("", target)
             if source is not None:
-                source = "".join(source.split())
+                source = BLANK.sub("", source)
                 target = align(source, target)
                 if not han_only(target):
                     unusable.append(Skipped(file, line, "source and target cannot be aligned"))

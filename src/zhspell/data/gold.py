@@ -1,11 +1,12 @@
 """Labelled pairs to score against."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zhspell.data.reading import Reader, Row, Skipped
-from zhspell.data.settings import is_embedded
+from zhspell.data.settings import is_embedded, origin_of
 from zhspell.errors import require
 
 # Scores on such errors say little about real text, so a mark goes wherever they are shown.
@@ -21,12 +22,17 @@ class Pair(NamedTuple):
 class GoldSet:
     pairs: list[Pair] = field(default_factory=list)
     left_out: list[Skipped] = field(default_factory=list)
+    origins: list[str] = field(default_factory=list)
     caveats: set[str] = field(default_factory=set)
 
     @property
     def marks(self) -> dict[str, float]:
         """The caveats as entries that stand beside the scores."""
         return dict.fromkeys(sorted(self.caveats), 1.0)
+
+
+def count_reasons(rows: Iterable[Skipped]) -> str:
+    return ", ".join(f"{why}: {n:,}" for why, n in Counter(r.reason for r in rows).most_common())
 
 
 def is_scored(row: Row, unequal_as_misses: bool) -> bool:
@@ -50,6 +56,7 @@ def read_gold(readers: Iterable[Reader], unequal_as_misses: bool) -> GoldSet:
             f"{reader.source.location} has no pair of equal length, so there is nothing to score",
         )
         gold.left_out += reader.skipped
+        gold.origins.append(origin_of(reader))
         if is_embedded(reader.source):
             gold.caveats.add("model_written")
     return gold

@@ -54,7 +54,7 @@ class DataSettings:
         names = [] if value is None else value if isinstance(value, list) else [value]
         require(not targets or len(names) == 1, f"data.{split}_targets goes with one data.{split}")
         sources = []
-        for name in (member for name in names for member in expand(str(name))):
+        for name in (member for group in names for member in expand(str(group))):
             if name == EMBEDDED:
                 sources += _embedded(split)
                 continue
@@ -89,6 +89,15 @@ def open_readers(settings: DataSettings) -> dict[str, list[Reader]]:
 
 def is_embedded(source: Source) -> bool:
     return Path(source.location).is_relative_to(EMBEDDED_FOLDER)
+
+
+def origin_of(reader: Reader) -> str:
+    """A source for its user: with credit and terms, or with the encoding that was chosen."""
+    if is_embedded(reader.source):
+        return "the embedded, model-written set"
+    if reader.public:
+        return f"{reader.public.name} ({reader.public.credit}; terms: {reader.public.terms})"
+    return reader.source.location + (f" ({reader.encoding})" if reader.encoding else "")
 
 
 def _embedded(split: str) -> list[Source]:

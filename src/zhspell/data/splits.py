@@ -1,7 +1,5 @@
 """Training, validation and test data, with no sentence on two sides."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -9,7 +7,7 @@ import numpy as np
 
 from zhspell.data.alignment import UNKNOWN
 from zhspell.data.corpus import NO_SOURCE, Corpus, sentence_key
-from zhspell.data.gold import GoldSet, Pair, read_gold
+from zhspell.data.gold import GoldSet, Pair, count_reasons, read_gold
 from zhspell.data.reading import Reader, Skipped, read_confusions
 from zhspell.data.settings import DataSettings
 from zhspell.data.synthesis import SynthesisSettings, Synthesizer
@@ -67,10 +65,6 @@ def load_splits(
     return Splits(
         corpus, train, val, test if test.pairs else None, synthesizer, int(overlapping.sum())
     )
-
-
-def count_reasons(rows: Iterable[Skipped]) -> str:
-    return ", ".join(f"{why}: {n:,}" for why, n in Counter(r.reason for r in rows).most_common())
 
 
 def _too_many_unusable(reader: Reader, rows: int, skipped: list[Skipped]) -> str:

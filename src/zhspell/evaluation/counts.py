@@ -1,14 +1,14 @@
 """From edits to counts, and from counts to scores. Counts add up across sentences and devices."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zhspell.text.edits import Edit
 
 # Position -> the character put there (None from a detector).
-Changes = Mapping[int | str, str | None]
+Changes = Mapping[Any, str | None]
 
 
 class Counts(NamedTuple):

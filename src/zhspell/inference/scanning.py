@@ -8,7 +8,7 @@ import numpy as np
 
 from zhspell.data.grouping import group_by_length
 from zhspell.networks.folder import ModelCard
-from zhspell.text.characters import HAN
+from zhspell.text.characters import BLANK, HAN
 from zhspell.text.script import Script, script_of, to_simplified
 from zhspell.text.splitting import sentences, windows
 
@@ -55,11 +55,13 @@ def scan_texts(
 def _cut(scan: Scan, size: int, usual_script: Script | None) -> list[_Window]:
     cut = []
     for span in sentences(scan.text):
-        # The backbone never saw white space, so it is left out.
-        places = np.array([place for place in span if not scan.text[place].isspace()])
-        sentence = "".join(scan.text[span.start : span.stop].split())
+        sentence = scan.text[span.start : span.stop]
         if not HAN.search(sentence):
             continue
+        blanks = [match.start() for match in BLANK.finditer(sentence)]
+        places = np.arange(span.start, span.stop)
+        if blanks:
+            sentence, places = BLANK.sub("", sentence), np.delete(places, blanks)
         if (script_of(sentence) or usual_script) == "traditional":
             scan.traditional[span.start : span.stop] = True
             sentence = to_simplified(sentence)

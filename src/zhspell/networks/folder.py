@@ -73,7 +73,7 @@ def find_model(location: str | Path) -> Path | None:
     if path.exists():
         require(
             (path / "config.json").exists(),
-            f"{path} holds no model: give a finished run's folder, an export or a Hugging Face model",
+            f"{path} holds no model: give a finished run, an export or a Hugging Face model",
         )
     else:
         # A mistyped path should not be sent to the Hub as a name.

@@ -20,7 +20,7 @@ _INITIAL_WEIGHTS = {
 
 
 class SimilarityPrior(nn.Module):
-    """Adds a learnt weight to a candidate's logit for each relation it has to the typed character."""
+    """Adds a learnt weight to a candidate's logit for each relation to the typed character."""
 
     relations: Tensor
     bits: Tensor

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from safetensors.torch import load_model, save_model
 from torch import nn
 
 from zhspell.errors import require
-from zhspell.files import staged
+from zhspell.files import require_free, staged
 from zhspell.networks.backbone import Backbone
 from zhspell.networks.folder import (
     EXPORT_FILE,
@@ -43,6 +44,19 @@ def save_networks(networks: Sequence[Network], threshold: float, folder: Path) -
         describe(networks, threshold).write(draft)
         save_model(nn.ModuleList(networks), str(draft / WEIGHTS_FILE))
         (draft / WEIGHTS_FILE).chmod((draft / SETTINGS_FILE).stat().st_mode)  # written private
+
+
+def save_ensemble(locations: Sequence[str], folder: Path, threshold: float | None) -> None:
+    """Save several models as one, which averages their probabilities."""
+    require_free(folder)
+    members, cards = zip(*map(load_networks, locations), strict=True)
+    require(
+        all((c.vocabulary, c.corrects) == (cards[0].vocabulary, cards[0].corrects) for c in cards),
+        "an ensemble needs models with one vocabulary, and only correctors or only detectors",
+    )
+    if threshold is None:
+        threshold = fmean(card.threshold for card in cards)
+    save_networks([network for networks in members for network in networks], threshold, folder)
 
 
 def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:

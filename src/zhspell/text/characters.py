@@ -4,6 +4,8 @@ import re
 
 _HAN_RANGES = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"
 HAN = re.compile(f"[{_HAN_RANGES}]")
+# What the backbone never saw, and so is not shown: white space and invisible marks.
+BLANK = re.compile("[\\s\u200b-\u200f\u2060\ufeff]")
 _NOT_HAN = re.compile(f"[^{_HAN_RANGES}]+")
 
 

@@ -41,7 +41,7 @@ def to_overrides(arguments: Sequence[str], multirun: bool) -> list[str]:
         names = value.strip("[]").split(",")
         if key in ("threshold", "lambda") and not all(_in_group(key, name) for name in names):
             key += ".value"  # a config group cannot take a number
-        elif key == "data" and all(expand(name)[0] in PUBLIC_SETS for name in names):
+        elif key == "data" and all(map(_is_public_set, names)):
             overrides.append("data=files")
             key, value = "data.train", value if multirun else f"[{','.join(names)}]"
         overrides.append(f"{key}={_quoted(value, multirun)}" if equals else key)
@@ -55,6 +55,10 @@ def varied_keys(overrides: Sequence[str]) -> list[str]:
 
 def _in_group(group: str, name: str) -> bool:
     return f"{name}.yaml" in {file.name for file in (CONF / group).iterdir()}
+
+
+def _is_public_set(name: str) -> bool:
+    return expand(name)[0] in PUBLIC_SETS and not _in_group("data", name)
 
 
 def _quoted(value: str, multirun: bool) -> str:

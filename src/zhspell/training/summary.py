@@ -4,9 +4,9 @@ import csv
 import sys
 from collections.abc import Sequence
 
+from zhspell.data.gold import count_reasons
 from zhspell.data.reading import Reader
-from zhspell.data.settings import is_embedded
-from zhspell.data.splits import count_reasons
+from zhspell.data.settings import origin_of
 from zhspell.evaluation.table import score_table
 from zhspell.text.edits import Correction
 from zhspell.training.datamodule import SpellingData
@@ -20,7 +20,7 @@ def describe_data(
     readers: dict[str, list[Reader]], data: SpellingData, keep_overlap: bool, run: RunFolder
 ) -> None:
     splits = data.splits
-    lines = [f"{split}: {_name(reader)}" for split in readers for reader in readers[split]]
+    lines = [f"{split}: {origin_of(reader)}" for split in readers for reader in readers[split]]
     sizes = {"train": len(splits.train), "val": len(splits.val.pairs)}
     listed = {"training rows skipped": splits.skipped, "training rows aligned": splits.aligned}
     listed["val rows left out"] = splits.val.left_out
@@ -56,11 +56,3 @@ def show_results(
     for correction in changed[:EXAMPLES]:
         print(f"  {correction.source}\n→ {correction.marked}")
     print(f"\nUse the model:\n  zhspell correct {run.as_argument} FILE", flush=True)
-
-
-def _name(reader: Reader) -> str:
-    if is_embedded(reader.source):
-        return "the embedded, model-written set"
-    if reader.public:
-        return f"{reader.public.name} ({reader.public.credit}; terms: {reader.public.terms})"
-    return reader.source.location + (f" ({reader.encoding})" if reader.encoding else "")

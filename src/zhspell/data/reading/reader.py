@@ -50,7 +50,7 @@ class Reader:
         def skip(line: int, reason: str) -> None:
             self.skipped.append(Skipped(file, line, reason))
 
-        for line, source, target in _without_spacing(self._pairs(part, skip)):
+        for line, source, target in without_spacing(self._pairs(part, skip)):
             source = None if clean or source is None else source.strip()
             target = target.strip()
             if not target:
@@ -143,7 +143,7 @@ def _public_parts(public_set: public.PublicSet, source: Source) -> list[Source]:
     ]
 
 
-def _without_spacing(pairs: Iterator[Pair]) -> Iterator[Pair]:
+def without_spacing(pairs: Iterator[Pair]) -> Iterator[Pair]:
     """Undo LEMON's form, which has a space after every character of every sentence."""
     head, pairs = peek(pairs)
     texts = [target.strip() for _, _, target in head if len(target.strip()) > 1]
