@@ -1,0 +1,1 @@
+"""Correcting over HTTP: the JSON endpoint, shared batches and the page."""
