@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from pytorch_lightning.loggers import CSVLogger, Logger, TensorBoardLogger, WandbLogger
+from requests.utils import get_netrc_auth
 
 from zhspell.errors import UserError, first_line, require_extra
 from zhspell.evaluation.thresholds import Curve, headline
 from zhspell.training.settings import Settings
 
+PRECISION_RECALL_KEY = "val/precision_recall"
+MISTAKES_KEY = "val/mistakes"
 MISTAKES_SHOWN = 200
+_FORMER_HOST = "https://api.wandb.ai"  # W&B still accepts a key that was saved under it
 
 
 @contextmanager
@@ -22,9 +26,8 @@ def open_logger(
     name = settings.logger.name
     logger: Logger | None = None
     if name == "wandb":
-        with _start_wandb(
-            settings, flat_config, folder, run_id
-        ) as run:  # else a sweep's jobs merge
+        # Leaving the block finishes the run; without that, a sweep's jobs would merge into one.
+        with _staging_in(folder), _start_wandb(settings, flat_config, folder, run_id) as run:
             yield WandbLogger(experiment=run)
         return
     if name == "csv":
@@ -49,27 +52,55 @@ def log_results(
         return
     import wandb
 
-    columns = ["threshold", "precision", "recall"]
+    columns: list = ["threshold", "precision", "recall"]
     points = [[t, headline(s, "precision"), headline(s, "recall")] for t, s in curve.items()]
     table = wandb.Table(columns=columns, data=[point for point in points if point[2]])
     charts: dict[str, Any] = {
-        "val/precision_recall": wandb.plot.line(table, "recall", "precision", title="Validation")
+        PRECISION_RECALL_KEY: wandb.plot.line(table, "recall", "precision", title="Validation")
     }
     if mistakes:
         columns = ["source", "target", "output"]
-        charts["val/mistakes"] = wandb.Table(columns=columns, data=mistakes[:MISTAKES_SHOWN])
+        charts[MISTAKES_KEY] = wandb.Table(columns=columns, data=mistakes[:MISTAKES_SHOWN])
     logger.experiment.log(charts)
 
 
-def _start_wandb(settings: Settings, config: dict[str, Any], folder: Path, run_id: str) -> Any:
+def wandb_settings() -> Any:
+    """What W&B finds in the environment and in its own files."""
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     os.environ.setdefault("WANDB_SILENT", "true")
     import wandb
-    from requests.utils import get_netrc_auth
 
-    found = wandb.setup().settings
-    has_key = found.api_key or found.identity_token_file or get_netrc_auth(found.base_url)
-    mode = found.mode if has_key or found.mode == "disabled" else "offline"
+    return wandb.setup().settings
+
+
+def has_key(found: Any) -> bool:
+    """Without one W&B prompts or raises; it does not fall back to offline."""
+    import wandb
+
+    hosts = [found.base_url]
+    if found.base_url == wandb.Settings().base_url:
+        hosts.append(_FORMER_HOST)
+    return bool(found.api_key or found.identity_token_file or any(map(get_netrc_auth, hosts)))
+
+
+@contextmanager
+def _staging_in(folder: Path) -> Iterator[None]:
+    """W&B holds a copy of each table until it is uploaded, by default in a global folder."""
+    before = os.environ.get("WANDB_DATA_DIR")
+    os.environ["WANDB_DATA_DIR"] = str(folder / "wandb")
+    try:
+        yield
+    finally:
+        del os.environ["WANDB_DATA_DIR"]
+        if before is not None:
+            os.environ["WANDB_DATA_DIR"] = before
+
+
+def _start_wandb(settings: Settings, config: dict[str, Any], folder: Path, run_id: str) -> Any:
+    found = wandb_settings()
+    import wandb
+
+    mode: Any = found.mode if has_key(found) or found.mode == "disabled" else "offline"
     try:
         return wandb.init(
             project=settings.logger.project,
@@ -86,5 +117,6 @@ def _start_wandb(settings: Settings, config: dict[str, Any], folder: Path, run_i
         )
     except wandb.Error as error:
         raise UserError(
-            f"W&B did not start: {first_line(error)}\nSet WANDB_MODE=offline, or use logger=csv."
+            f"W&B did not start: {first_line(error).rstrip('.')}. "
+            "Set WANDB_MODE=offline, or use logger=csv"
         ) from error
