@@ -12,6 +12,7 @@ defaults:
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
+init: null               # fine-tune onward from this saved model or Hugging Face checkpoint
 seed: 0
 budget: 400_000          # unpadded characters, repeats included; sets the learning-rate schedule
 epochs: null             # also stop after this many passes
@@ -36,6 +37,7 @@ data:
   train: null
   val: null              # null splits one off from the training data
   test: null
+  weights: null          # for each entry of data.train, the times that a pass shows its sentences
   clean: false           # data.train is clean text
   train_targets: null    # the second of two line-parallel files
   val_targets: null
@@ -50,7 +52,7 @@ data:
   keep_overlap: false    # train on sentences that also occur in val or test
   unequal_as_misses: false  # score pairs of unequal length, instead of leaving them out
   max_unusable: 0.2      # stop if a larger share of a training file's rows cannot be used
-  batch_tokens: 768      # on each device, padding included
+  batch_tokens: 384      # on each device, padding included
   workers: 0
 
 synthesis:

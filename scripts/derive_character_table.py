@@ -13,10 +13,9 @@ from pathlib import Path
 from pypinyin import Style, pinyin
 from pypinyin.contrib.tone_convert import to_tone3
 
-from zhspell.text.script import script_of_character, to_traditional
+from zhspell.text.script import LAST_COMMON_BIG5, script_of_character, to_traditional
 from zhspell.text.similarity import CHARACTER_TABLE
 
-LAST_COMMON_BIG5 = "C67E"
 # Stands in for the count of a character that the frequency dictionary lacks, by kFrequency band.
 COUNT_BY_BAND = {"1": 300, "2": 100, "3": 30, "4": 10, "5": 4, "": 1}
 
@@ -47,7 +46,8 @@ def main(folder: Path) -> None:
         "# character, count, readings, phonetic classes, Cangjie code, four-corner codes",
     ]
     for char, fields in sorted(unihan.items()):
-        in_use = fields["kTGH"] or fields["kGB0"] or "A" < fields["kBigFive"] <= LAST_COMMON_BIG5
+        in_big5 = b"" < bytes.fromhex(fields["kBigFive"][:4]) <= LAST_COMMON_BIG5
+        in_use = fields["kTGH"] or fields["kGB0"] or in_big5
         if not in_use or script_of_character(char) == "traditional":
             continue
         counted = sum(map(int, re.findall(r"\((\d+)\)", fields["kHanyuPinlu"])))

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import settings
 from support import OPENINGS, SENTENCES, TYPOS, pairs, write_pairs
 
-os.environ |= {"WANDB_MODE": "offline", "HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
+os.environ |= {"WANDB_MODE": "offline", "WANDB_X_DISABLE_MACHINE_INFO": "true"}
+os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -89,6 +90,16 @@ def train(tiny, tmp_path_factory):
         return runs[arguments]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def exported(train, tmp_path_factory):
+    """The default tiny run as an export, with which a command starts quickly."""
+    from zhspell.cli.main import main
+
+    folder = tmp_path_factory.mktemp("export")
+    main(["export", str(train()), str(folder)])
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,5 @@
 # @package _global_
-# The paper's network and settings, with none of zhspell's additions.
+# The paper's network and settings, with none of zhspell's additions. Its comparisons are in paper/.
 defaults:
   - override /model: soft_masked
   - override /data: sighan
@@ -8,9 +8,14 @@ model:
   prior: false
   hide: 0.0
   residual: plain
+  argmax_only: true
   freeze_embeddings: false
   frozen_share: 0.0
   dropout: 0.1
+threshold:
+  value: 0.0
+data:
+  batch_tokens: 12800  # about 320 sentences
 synthesis:
   error_rate: 0.15
   clean_share: 0.0

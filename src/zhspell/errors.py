@@ -40,6 +40,7 @@ def plain_failures() -> Iterator[None]:
     except BrokenPipeError:
         # The reader (`head`, say) has all it wants; keep the exit from flushing again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
     except (UserError, OSError) as error:
         print(f"zhspell: {error}", file=sys.stderr)
         sys.exit(2)

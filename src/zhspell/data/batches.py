@@ -35,10 +35,6 @@ def make_batch(
     wrong = typed[positions] != right[positions]
     hidden = ~wrong & (np.random.default_rng(seed).random(len(positions)) < hide)
     ids.ravel()[positions[hidden]] = vocabulary.mask_id
-    import os
-
-    if os.environ.get("X_NOMLM"):
-        positions, wrong = positions[~hidden], wrong[~hidden]
     return Batch(ids, mask, positions, right[positions], wrong)
 
 

@@ -61,7 +61,9 @@ class Corpus:
 
     def _map(self) -> None:
         files = (pa.memory_map(str(folder / "rows.arrow")) for folder in self._folders)
-        self._table = pa.concat_tables(pa.ipc.open_file(file).read_all() for file in files)
+        tables = [pa.ipc.open_file(file).read_all() for file in files]
+        self.sizes = list(map(len, tables))  # of each source
+        self._table = pa.concat_tables(tables)
         self._sources, self._targets = self._table["source"], self._table["target"]
 
     def column(self, name: str) -> np.ndarray:

@@ -11,22 +11,22 @@ from zhspell.errors import require
 
 
 def sample_epoch(
+    weights: np.ndarray,
     errors: np.ndarray,
     settings: SamplingSettings,
     rng: np.random.Generator,
     hardness: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Shuffled indices into `errors`, with each sentence as often as the settings say.
+    """Shuffled indices of sentences, each as often as its weight and its kind say.
 
     `hardness` has a value for each clean sentence; without it, they are kept at random.
     """
-    repeats = np.ones(len(errors), np.int32)
-    wrong, clean = np.flatnonzero(errors > 0), np.flatnonzero(errors == 0)
-    if settings.errors != 1:
-        repeats[wrong] = settings.errors + rng.random(len(wrong))  # 1.5 is 1 or 2
-    if settings.clean != 1:
-        order = rng.permutation(len(clean)) if hardness is None else np.argsort(-hardness)
-        repeats[clean[order[round(settings.clean * len(clean)) :]]] = 0
+    expected = np.where(errors > 0, settings.errors * weights, weights)
+    clean = np.flatnonzero(errors == 0)
+    order = rng.permutation(len(clean)) if hardness is None else np.argsort(-hardness)
+    expected[clean[order[round(settings.clean * len(clean)) :]]] = 0
+    repeats = expected.astype(np.int32)
+    repeats += rng.random(len(errors), np.float32) < expected % 1  # 1.5 is once or twice
     indices = np.arange(len(errors), dtype=np.int32).repeat(repeats)
     rng.shuffle(indices)
     return indices

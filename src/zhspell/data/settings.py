@@ -1,6 +1,6 @@
 """Where training data comes from, and how it is split and sampled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ class DataSettings:
     train: Any = None
     val: Any = None
     test: Any = None
+    weights: list[float] | None = None
     clean: bool = False
     train_targets: str | None = None
     val_targets: str | None = None
@@ -42,6 +43,21 @@ class DataSettings:
         for name in ("val_size", "batch_tokens"):
             require(getattr(self, name) > 0, f"data.{name} must be above 0")
         require(self.workers >= 0, "data.workers cannot be negative")
+        require(
+            self.weights is None
+            or (len(self.weights) == len(_listed(self.train)) and min(self.weights) >= 0),
+            "data.weights needs a number from 0 up for each entry of data.train, or null",
+        )
+
+    @property
+    def source_weights(self) -> list[float]:
+        """The weight of each of `sources("train")`; one entry may stand for several."""
+        entries = _listed(self.train)
+        return [
+            weight
+            for entry, weight in zip(entries, self.weights or [1.0] * len(entries), strict=True)
+            for _ in replace(self, train=entry, weights=None).sources("train")
+        ]
 
     @property
     def has_own_validation(self) -> bool:
@@ -50,13 +66,12 @@ class DataSettings:
         return not all(is_embedded(s) or s.location in PUBLIC_SETS for s in sources)
 
     def sources(self, split: str) -> list[Source]:
-        value, targets = getattr(self, split), getattr(self, f"{split}_targets")
-        names = [] if value is None else value if isinstance(value, list) else [value]
+        names, targets = _listed(getattr(self, split)), getattr(self, f"{split}_targets")
         require(not targets or len(names) == 1, f"data.{split}_targets goes with one data.{split}")
         sources = []
         for name in (member for group in names for member in expand(str(group))):
             if name == EMBEDDED:
-                sources += _embedded(split)
+                sources += embedded_sources(split)
                 continue
             public = PUBLIC_SETS.get(name)
             clean = (self.clean and split == "train") or bool(public and public.clean)
@@ -100,8 +115,12 @@ def origin_of(reader: Reader) -> str:
     return reader.source.location + (f" ({reader.encoding})" if reader.encoding else "")
 
 
-def _embedded(split: str) -> list[Source]:
+def embedded_sources(split: str) -> list[Source]:
     if split != "train":
         return [Source(str(EMBEDDED_FOLDER / f"{split}.tsv"), encoding="utf-8")]
     files = sorted((EMBEDDED_FOLDER / "train").glob("*.txt"))
     return [Source(str(file), clean=True, encoding="utf-8") for file in files]
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else value if isinstance(value, list) else [value]

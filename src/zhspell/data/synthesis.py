@@ -89,4 +89,4 @@ class Synthesizer:
         weights = np.zeros_like(frequency)
         for share, members in kinds:
             weights += share * frequency * members / max(1, frequency[members].sum())
-        return self._characters[weights > 0], weights[weights > 0].cumsum().astype(np.float32)
+        return self._characters[weights > 0], weights[weights > 0].cumsum()

@@ -24,6 +24,11 @@ class Counts(NamedTuple):
     char_detected: int = 0
     char_corrected: int = 0
 
+    def is_mistake(self, corrects: bool) -> bool:
+        """Whether the one sentence counted here came out wrong."""
+        hit = self.corrected if corrects else self.detected
+        return bool(self.erroneous or self.changed) and not hit
+
 
 def changes_between(source: str, text: str) -> Changes:
     if len(source) != len(text):

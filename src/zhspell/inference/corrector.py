@@ -89,7 +89,6 @@ class Corrector:
     ) -> list[Scan]:
         """Run the network, which is the slow half of correcting; `decide` is the other."""
         for text in texts:
-            require(isinstance(text, str), f"a text must be a str, not {type(text).__name__}")
             require(
                 len(text) <= MAX_TEXT_LENGTH,
                 f"a text or line may have {MAX_TEXT_LENGTH:,} characters at most: split it",
@@ -123,13 +122,16 @@ class Corrector:
         )
         if best.replacement == source:  # the two differ only in simplified script
             return None
-        offered = tuple(other for other in others if other.replacement != source)
+        offered = tuple(
+            other for other in others if other.replacement != source and other.score >= 0
+        )
         return Edit(place, place + 1, source, best.replacement, best.score, offered)
 
 
 def in_chunks(texts: Iterable[str]) -> Iterator[list[str]]:
     chunk, size = [], 0
     for text in texts:
+        require(isinstance(text, str), f"a text must be a str, not {type(text).__name__}")
         chunk.append(text)
         size += len(text) + 1
         if size >= CHUNK_CHARACTERS:

@@ -25,7 +25,10 @@ class Ranker(nn.Module):
             scores = torch.stack([scores, *others]).mean(0)
         if not self.first.corrects:
             return scores, torch.zeros_like(scores, dtype=torch.long)
-        scores = scores.scatter(1, self.first.typed(ids, positions)[:, None], -1.0)
+        typed = self.first.typed(ids, positions)[:, None]
+        if self.first.settings.argmax_only:
+            scores = torch.where(scores >= scores.gather(1, typed), scores, -1.0)
+        scores = scores.scatter(1, typed, -1.0)
         best, candidates = scores.topk(min(MAX_CANDIDATES, len(self.first.vocabulary.candidates)))
         return best, candidates
 

@@ -16,7 +16,11 @@ from zhspell.text.vocabulary import Vocabulary
 
 # On sentences, eager attention trains faster on a CPU than the fused kernel, and its mask is built
 # with no host sync. Naming it also keeps a config file from naming a kernel to download and run.
-_OPTIONS = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
+_OPTIONS: dict[str, Any] = {
+    "attn_implementation": "eager",
+    "dtype": torch.float32,
+    "trust_remote_code": False,
+}
 
 
 class Backbone(nn.Module):
@@ -97,10 +101,9 @@ class Backbone(nn.Module):
         return nn.functional.linear(states, weight, self.output_bias).float()
 
     def freeze(self, embeddings: bool, share_of_layers: float) -> None:
-        if embeddings:
-            self.language_model.base_model.embeddings.requires_grad_(False)
-        modules = self.language_model.base_model.modules()
-        layers = next(module for module in modules if isinstance(module, nn.ModuleList))
+        base = self.language_model.base_model
+        base.embeddings.requires_grad_(not embeddings)
+        layers = next(module for module in base.modules() if isinstance(module, nn.ModuleList))
         layers[: int(share_of_layers * len(layers))].requires_grad_(False)
 
 

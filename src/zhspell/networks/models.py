@@ -32,6 +32,9 @@ class Network(nn.Module):
         self.backbone_config = backbone.config
         self.register_buffer("candidate_index", torch.tensor(self.vocabulary.candidate_index))
 
+    def freeze(self, embeddings: bool, share_of_layers: float) -> None:
+        raise NotImplementedError
+
     def typed(self, ids: Tensor, positions: Tensor) -> Tensor:
         """The input characters at `positions`, as candidate indices."""
         return self.candidate_index[ids.flatten()[positions]]
@@ -72,6 +75,9 @@ class Detector(Network):
         self.norm = nn.LayerNorm(self.words.embedding_dim)
         self.tagger = ErrorTagger(self.words.embedding_dim, settings)
 
+    def freeze(self, embeddings: bool, share_of_layers: float) -> None:
+        self.words.requires_grad_(not embeddings)
+
     def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Logits:
         embedded = self.norm(self.add_noise(self.words(ids)))
         return Logits(detection=self.tagger(embedded, mask).flatten()[positions])
@@ -85,6 +91,9 @@ class Bert(Network):
         for module in backbone.modules():
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
+
+    def freeze(self, embeddings: bool, share_of_layers: float) -> None:
+        self.backbone.freeze(embeddings, share_of_layers)
 
     def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Logits:
         states = self.backbone(self.add_noise(self.backbone.words(ids)), mask)

@@ -9,12 +9,12 @@ from zhspell.text.similarity import Relation, Similarity
 # A start near where training ends lets a short run spend its steps on the context.
 _INITIAL_WEIGHTS = {
     Relation.SAME: -3.0,
-    Relation.TONED_PINYIN: 1.0,
+    Relation.TONED_PINYIN: 0.3,
     Relation.PINYIN: 2.0,
     Relation.FUZZY_PINYIN: 2.0,
-    Relation.PINYIN_ONE_LETTER_APART: 2.0,
-    Relation.PHONETIC_COMPONENT: 2.0,
-    Relation.CANGJIE: 1.5,
+    Relation.PINYIN_ONE_LETTER_APART: 2.8,
+    Relation.PHONETIC_COMPONENT: 1.3,
+    Relation.CANGJIE: 1.2,
     Relation.FOUR_CORNERS: 0.5,
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 from safetensors.torch import load_model, save_model
 from torch import nn
 
-from zhspell.errors import require
+from zhspell.errors import UserError, require
 from zhspell.files import require_free, staged
 from zhspell.networks.backbone import Backbone
 from zhspell.networks.folder import (
@@ -76,6 +76,22 @@ def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:
     with reading(folder / WEIGHTS_FILE) as file:
         load_model(nn.ModuleList(networks), file)
     return networks, card
+
+
+def load_for_training(folder: Path, settings: NetworkSettings) -> Network:
+    """A saved model's weights in a network with this run's settings, such as its dropout."""
+    (saved, *others), _ = load_networks(folder)
+    require(not others, f"{folder} is an ensemble: start from one of its runs")
+    backbone = Backbone.blank(saved.backbone_config, saved.vocabulary)
+    network = NETWORKS[settings.name](backbone, settings)
+    try:
+        network.load_state_dict(saved.state_dict())
+    except RuntimeError:
+        raise UserError(
+            f"{folder} has other layers than this run: give the model={saved.settings.name}, "
+            "encoder and model.prior that it was trained with"
+        ) from None
+    return network.train()
 
 
 def _blank_network(

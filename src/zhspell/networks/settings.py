@@ -32,6 +32,7 @@ class NetworkSettings:
     residual: str = "gated"
     masking: str = "soft"
     hard_mask_above: float = 0.9
+    argmax_only: bool = False
     dropout: float = 0.0
     embedding_noise: float = 0.0
 

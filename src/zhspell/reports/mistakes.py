@@ -30,7 +30,7 @@ def mistakes_by_kind(run: Run) -> dict[str, list[Mistake]]:
         counts = sentence.counts
         if counts.clean_changed:
             kinds[FALSE_ALARM].append(_mistake(sentence))
-        elif counts.erroneous and not (counts.corrected if run.corrects else counts.detected):
+        elif counts.is_mistake(run.corrects):
             kinds[MISCORRECTED if counts.changed else MISSED].append(_mistake(sentence))
     return {kind: mistakes for kind, mistakes in kinds.items() if mistakes}
 

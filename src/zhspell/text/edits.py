@@ -49,6 +49,9 @@ class Correction:
         """The corrected text, with each place that has no replacement in 【brackets】."""
         return self.render(lambda e: f"【{e.source}】" if e.replacement is None else e.replacement)
 
+    def at_threshold(self, threshold: float) -> "Correction":
+        return Correction(self.source, [edit for edit in self.edits if edit.score >= threshold])
+
     def render(self, show: Callable[[Edit], str]) -> str:
         """The source with each edit's span replaced by `show(edit)`."""
         parts, done = [], 0

@@ -9,6 +9,8 @@ from zhspell.text.characters import HAN
 
 Script = Literal["simplified", "traditional"]
 
+LAST_COMMON_BIG5 = b"\xc6\x7e"
+
 _converter = cache(OpenCC)
 
 
@@ -33,7 +35,8 @@ def to_traditional(text: str) -> str:
 def script_of_character(char: str) -> Script | None:
     """The only script that uses `char`, if there is one."""
     # The national character sets settle what OpenCC would not: 后, 台 and 著 belong to both.
-    in_simplified, in_traditional = char.encode("gb2312", "ignore"), char.encode("big5", "ignore")
+    in_simplified = char.encode("gb2312", "ignore")
+    in_traditional = b"" < char.encode("big5", "ignore") <= LAST_COMMON_BIG5
     if in_simplified and not in_traditional and to_traditional(char) != char:
         return "simplified"
     if not in_simplified and to_simplified(char) != char:

@@ -101,7 +101,8 @@ class SpellingData(LightningDataModule):
 
     def state_dict(self) -> dict[str, Any]:
         assert self.trainer is not None
-        return {"batches_done": self.trainer.fit_loop.epoch_loop.batch_progress.total.processed}
+        progress: Any = self.trainer.fit_loop.epoch_loop.batch_progress
+        return {"batches_done": progress.total.processed}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._batches_done = state_dict["batches_done"]
@@ -123,6 +124,7 @@ def _plan(splits: Splits, lengths: np.ndarray, settings: Settings) -> list[np.nd
     sampling = settings.sampling
     rows = rng.choice(splits.train, len(splits.train)) if sampling.bootstrap else splits.train
     errors = splits.corpus.column("errors")[rows]
+    weights = np.array(settings.data.source_weights, np.float32).repeat(splits.corpus.sizes)[rows]
     hardness = None
     if sampling.hardest_by:
         judge = Corrector.load(sampling.hardest_by)
@@ -130,7 +132,7 @@ def _plan(splits: Splits, lengths: np.ndarray, settings: Settings) -> list[np.nd
         hardness = np.array([scan.scores.max() for chunk in texts for scan in judge.scan(chunk)])
     return plan_batches(
         lengths,
-        lambda: rows[sample_epoch(errors, sampling, rng, hardness)],
+        lambda: rows[sample_epoch(weights, errors, sampling, rng, hardness)],
         rng,
         settings.data.batch_tokens,
         settings.budget,

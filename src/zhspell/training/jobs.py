@@ -20,6 +20,7 @@ from zhspell.data.public import PUBLIC_SETS
 from zhspell.data.settings import EMBEDDED, open_readers
 from zhspell.errors import INTERRUPTED_STATUS, UserError, require
 from zhspell.files import checksum, fingerprint, write_json
+from zhspell.networks.folder import WEIGHTS_FILE, find_model
 from zhspell.training.run_folder import RunFolder, flatten, read_json
 from zhspell.training.settings import Settings
 
@@ -97,7 +98,7 @@ def _with_absolute_paths(config: dict[str, Any]) -> dict[str, Any]:
         path = Path(value).expanduser()
         return str(path.absolute()) if path.exists() else value
 
-    config = deepcopy(config)
+    config = deepcopy(config) | {"init": absolute(config["init"])}
     for group, keys in _PATHS.items():
         config[group] |= {key: absolute(config[group][key]) for key in keys}
     return config
@@ -105,9 +106,14 @@ def _with_absolute_paths(config: dict[str, Any]) -> dict[str, Any]:
 
 def _checksums(config: dict[str, Any]) -> dict[str, str]:
     """Of every data file. A wrong setting or a missing file stops here, before the slow imports."""
-    data = Settings.from_config(config).data
+    settings = Settings.from_config(config)
+    data = settings.data
     files = [file for readers in open_readers(data).values() for r in readers for file in r.files]
     files += [Path(data.confusions)] if data.confusions else []
+    start = settings.init or settings.model.backbone
+    folder = find_model(start)
+    require(settings.init or not folder, f"{start} is a trained model: give it as init={start}")
+    files += [folder / WEIGHTS_FILE] if folder and (folder / WEIGHTS_FILE).exists() else []
     return {str(file): checksum(file) for file in files}
 
 

@@ -1,6 +1,7 @@
 """Hydra's part: compose the config, and start one job or a sweep."""
 
 import os
+import shlex
 import sys
 import traceback
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from zhspell.errors import UserError, first_line, require, require_extra
+from zhspell.errors import UserError, first_line, plain_failures, require, require_extra
 from zhspell.training.jobs import resume_run, start_run, sweep_job
 from zhspell.training.overrides import CONF, expand_sweep, to_overrides, varied_keys
 from zhspell.training.run_folder import RunFolder
@@ -36,16 +37,37 @@ def launch(arguments: Sequence[str], multirun: bool = False, show_config: bool =
     for override, plugin in _PLUGINS.items():
         if any(argument.startswith(override) for argument in arguments):
             require_extra("sweeps", "hydra_plugins", plugin)
-    os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors instead of printing them
     try:
         overrides = to_overrides(arguments, multirun)
-        if multirun and not any(override.startswith("sweep=") for override in overrides):
-            overrides.append(f"sweep={'-'.join(['sweep', *varied_keys(overrides)])}")
-        flags = ["--cfg=job"] if show_config else ["--multirun"] if multirun else []
-        sys.argv[1:] = [*flags, *overrides]
-        hydra.main(str(CONF), "train", version_base="1.3")(_job)()
+        if show_config:
+            _run_hydra("--cfg=job", *overrides)
+        elif multirun:
+            _sweep(overrides)
+        else:
+            _run_hydra(*overrides)
     except (HydraException, OmegaConfBaseException) as error:
         raise UserError(_explain(error)) from None
+
+
+def _run_hydra(*arguments: str) -> None:
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors instead of printing them
+    sys.argv[1:] = arguments
+    hydra.main(str(CONF), "train", version_base="1.3")(_job)()
+
+
+def _sweep(overrides: list[str]) -> None:
+    if not any(override.startswith("sweep=") for override in overrides):
+        overrides = [*overrides, f"sweep={'-'.join(['sweep', *varied_keys(overrides)])}"]
+    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
+        naming = [o for o in overrides if o.startswith(("sweep=", "hydra.sweep.dir="))]
+        folder = Path(hydra.compose("train", naming, return_hydra_config=True).hydra.sweep.dir)
+    folder.mkdir(parents=True, exist_ok=True)  # Optuna opens its study before Hydra would
+    try:
+        _run_hydra("--multirun", *overrides)
+    except ValueError as error:
+        require("No trials are completed" not in str(error), "every trial of the search failed")
+        raise
+    print(f"\nCompare the runs:\n  zhspell report {shlex.quote(str(folder))}")
 
 
 def _job(composed: DictConfig) -> float:
@@ -53,7 +75,12 @@ def _job(composed: DictConfig) -> float:
     context = HydraConfig.get()
     folder = Path(context.runtime.output_dir).resolve()
     if context.mode != RunMode.MULTIRUN:
-        return start_run(config, RunFolder(folder))
+        try:
+            with plain_failures():
+                return start_run(config, RunFolder(folder))
+        finally:
+            if not any(folder.iterdir()):  # Hydra made it, and a mistake stopped the run
+                folder.rmdir()
     print(f"\nJob {context.job.num}: {' '.join(context.overrides.task)}", file=sys.stderr)
     try:
         return sweep_job(config, folder)
@@ -63,9 +90,6 @@ def _job(composed: DictConfig) -> float:
             f"Job {context.job.num} failed: {error if known else traceback.format_exc()}",
             file=sys.stderr,
         )
-        # Hydra runs the rest of a grid before it raises, but Optuna would stop at once.
-        if "optuna" in context.sweeper._target_ and any(folder.glob("*/metrics.json")):
-            return 0.0
         raise UserError(f"job {context.job.num} of the sweep failed: {first_line(error)}") from None
 
 

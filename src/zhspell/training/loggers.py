@@ -113,7 +113,12 @@ def _start_wandb(settings: Settings, config: dict[str, Any], folder: Path, run_i
             dir=folder,
             config=config,
             # The console shows corrected examples, which may be the user's own sentences.
-            settings=wandb.Settings(console="off", save_code=False, disable_git=True),
+            settings=wandb.Settings(
+                console="off",
+                save_code=False,
+                disable_git=True,
+                x_disable_machine_info=mode != "online",  # it may ask a cloud's metadata service
+            ),
         )
     except wandb.Error as error:
         raise UserError(

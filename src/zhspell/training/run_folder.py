@@ -76,7 +76,7 @@ def read_json(file: Path) -> Any:
 
 def flatten(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Settings under the keys that users type: `model`, `lambda`, `optimizer.lr`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in config.items():
         name = prefix if prefix and key in ("name", "value") else f"{prefix}.{key}".lstrip(".")
         flat |= flatten(value, name) if isinstance(value, dict) else {name: value}

@@ -88,6 +88,7 @@ class Settings:
     optimizer: OptimizerSettings
     logger: LoggerSettings
     trainer: dict[str, Any] = field(default_factory=dict)
+    init: str | None = None
     seed: int = 0
     budget: int | None = None
     epochs: int | None = None

@@ -1,0 +1,7 @@
+# @package _global_
+# p is drawn at random.
+defaults:
+  - /experiment/paper
+
+model:
+  masking: random

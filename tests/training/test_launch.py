@@ -1,0 +1,96 @@
+import subprocess
+import sys
+
+import hydra
+import pytest
+import yaml
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from omegaconf import OmegaConf
+from support import ROOT, zhspell
+
+from zhspell.training.overrides import CONF, SWEEPS, expand_sweep, to_overrides
+from zhspell.training.settings import Settings
+
+
+def settings_of(*arguments):
+    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
+        config = hydra.compose("train", to_overrides(arguments, multirun=False))
+    return Settings.from_config(OmegaConf.to_container(config, resolve=True))
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [f"{f.parent.name}={f.stem}" for f in sorted(CONF.glob("*/*.yaml")) if f.parent.name != "data"],
+)
+def test_every_config_is_valid(choice):
+    assert settings_of(choice).data.train
+
+
+@pytest.mark.parametrize(
+    "name", ["数据.tsv", "a (1).tsv", "~/x=y.csv", "it's 新.tsv", "C:\\数据\\a.txt"]
+)
+def test_a_path_arrives_as_typed(name):
+    assert settings_of(f"data.train={name}").data.train == name
+    assert to_overrides(to_overrides([f"a={name}"], False), False) == to_overrides(
+        [f"a={name}"], False
+    )
+
+
+def test_numbers_lists_and_public_names():
+    settings = settings_of(
+        "threshold=0.3", "lambda=1", "data=cscd_dev,tnews", "data.val=[甲.tsv,乙.tsv]"
+    )
+    assert (settings.threshold.value, settings.lambda_) == (0.3, 1)
+    assert (settings.data.train, settings.data.val) == (["cscd_dev", "tnews"], ["甲.tsv", "乙.tsv"])
+    assert settings_of("data=sighan").data.test == "sighan15"
+
+
+@pytest.mark.parametrize("name", [file.stem for file in sorted(SWEEPS.glob("*.yaml"))])
+def test_each_value_of_a_ready_sweep_is_valid(name):
+    arguments, found = expand_sweep([f"sweep={name}"])
+    assert found
+    for override in OverridesParser.create().parse_overrides(to_overrides(arguments, True)):
+        if override.is_discrete_sweep():
+            for value in override.sweep_string_iterator():
+                assert settings_of(f"{override.key_or_group}={value}").sweep is None
+
+
+def test_a_wandb_agent_can_pass_its_parameters():
+    parameters = yaml.safe_load((SWEEPS / "wandb/bayes.yaml").read_bytes())["parameters"]
+    firsts = {k: v.get("value") or v.get("min") or v["values"][0] for k, v in parameters.items()}
+    settings = settings_of(*(f"{key}={value}" for key, value in firsts.items()), "epochs=None")
+    assert (settings.optimizer.lr, settings.epochs) == (3e-5, None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("model=gpt", "Choose from: bert, detector, soft_masked"),
+        ("bugdet=5", "bugdet"),
+        ("+bugdet=5", "bugdet"),
+        ("budget=many", "budget"),
+        ("lambda=2", "lambda must be"),
+        ("threshold=high", "threshold is"),
+        ("seed=0,1", "-m"),
+        ("soft_masked", "key=value"),
+        ("data=files", "data.train=FILE"),
+        ("data=files data.train=missing.tsv", "missing.tsv"),
+        ("model.backbone=./missing", "no such model folder"),
+        ("model.backbone=nobody/nothing", "cannot load"),
+        ("resume=missing", "not a run's folder"),
+    ],
+)
+def test_a_mistake_is_named_in_a_line_or_two(arguments, cause, tmp_path):
+    errors = zhspell("train", *arguments.split(), cwd=tmp_path, status=2).errors
+    assert cause in errors
+    assert len(errors.splitlines()) <= 2
+
+
+def test_the_script_trains_with_no_library_noise(tiny, tmp_path):
+    arguments = [a for a in tiny if not a.startswith(("data", "logger", "budget"))]
+    command = [sys.executable, ROOT / "train.py", "loss=weighted", "budget=2000", *arguments]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    [run] = (tmp_path / "outputs").iterdir()
+    assert done.stdout.endswith(f"zhspell correct outputs/{run.name} FILE\n")
+    ours = ("train:", "val:", "test:", "Sentences:", "Budget:", "Training:")
+    assert [line for line in done.stderr.splitlines() if line and not line.startswith(ours)] == []
