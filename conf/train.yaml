@@ -14,7 +14,7 @@ defaults:
 
 init: null               # fine-tune onward from this saved model or Hugging Face checkpoint
 seed: 0
-budget: 400_000          # unpadded characters, repeats included; sets the learning-rate schedule
+budget: 300_000          # unpadded characters, repeats included; sets the learning-rate schedule
 epochs: null             # also stop after this many passes
 beta: 1.0                # F-beta on validation chooses checkpoints and is a sweep's objective
 validations: 2           # spread evenly over the run
@@ -27,6 +27,9 @@ model:
   freeze_embeddings: true
   dropout: 0.0
   embedding_noise: 0.0   # Gaussian, relative to each embedding's own spread
+
+loss:
+  power: 0.5             # a class weight from the training counts is (right / wrong) ** power
 
 threshold:
   beta: ${beta}          # for threshold=f_beta

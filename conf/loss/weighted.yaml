@@ -1,3 +1,2 @@
 name: weighted
-weight: null  # of a wrong character; null takes (right / wrong) ** power from the training counts
-power: 0.5
+weight: null  # of a wrong character; null takes it from the training counts, by loss.power

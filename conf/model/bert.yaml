@@ -1,5 +1,9 @@
-name: bert
-argmax_only: false # offer only a replacement that is likelier than the typed character
-prior: true        # favour candidates that sound or look like the typed character
-hide: 0.15         # masked fine-tuning: the share of right characters hidden in training
-frozen_share: 0.25 # of the backbone's layers, from the bottom
+# @package _global_
+model:
+  name: bert
+  prior: true         # favour candidates that sound or look like the typed character
+  hide: 0.15          # masked fine-tuning: the share of right characters hidden in training
+  frozen_share: 0.25  # of the backbone's layers, from the bottom
+  argmax_only: false  # offer only a replacement that is likelier than the typed character
+loss:
+  power: 0.25         # here the weight falls on correction, which bears less of it

@@ -1,7 +1,11 @@
+# @package _global_
 defaults:
   - bert
 
-name: soft_masked
-residual: gated       # scaled by a learnt gate that starts at 0; or plain, as in the paper; or none
-masking: soft         # or the paper's comparisons: hard, random
-hard_mask_above: 0.9
+model:
+  name: soft_masked
+  residual: gated  # scaled by a learnt gate that starts at 0; or plain, as in the paper; or none
+  masking: soft    # or the paper's comparisons: hard, random
+  hard_mask_above: 0.9
+loss:
+  power: 0.5

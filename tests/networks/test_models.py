@@ -117,6 +117,14 @@ def test_argmax_offers_only_what_beats_the_typed_character(backbone):
     assert scores[:, 0].tolist() == pytest.approx([-1, 1])
 
 
+def test_bert_undoes_a_class_weight_when_it_corrects(backbone):
+    network = network_of(backbone, name="bert")
+    network.logit_shift.fill_(2.0)
+    batch = batch_of(network, [Pair("学", "学")])
+    shift = network(*batch[:3]).correction - network.train()(*batch[:3]).correction
+    assert shift[0, batch.labels].item() == shift.abs().sum().item() == pytest.approx(2)
+
+
 def test_a_class_weight_is_taken_off_before_masking(backbone):
     network = network_of(backbone)
     network.logit_shift.fill_(2.0)

@@ -105,9 +105,10 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tiny, train, tmp_path, number):
     assert read_json(tmp_path / "metrics.json") == read_json(unbroken / "metrics.json")
 
 
-def test_two_processes_save_on_sigterm_and_resume(tiny, tmp_path):
-    errors = interrupt([*tiny, "trainer=ddp", "trainer.devices=2"], tmp_path, signal.SIGTERM)
-    assert "resume=" in errors
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_two_processes_stop_with_the_command_and_resume(tiny, tmp_path, number):
+    errors = interrupt([*tiny, "trainer=ddp", "trainer.devices=2"], tmp_path, number)
+    assert ("resume=" in errors) == (number != signal.SIGKILL)
     zhspell("train", f"resume={tmp_path}")
     assert read_json(tmp_path / "history.json")[-1]["characters"] > 8500
 

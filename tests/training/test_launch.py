@@ -71,6 +71,7 @@ def test_a_wandb_agent_can_pass_its_parameters():
         ("budget=many", "budget"),
         ("lambda=2", "lambda must be"),
         ("threshold=high", "threshold is"),
+        ("sweep=loses", "losses"),
         ("seed=0,1", "-m"),
         ("soft_masked", "key=value"),
         ("data=files", "data.train=FILE"),

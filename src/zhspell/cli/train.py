@@ -26,12 +26,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = EPILOG, RawDescriptionHelpFormatter
     parser.add_argument("settings", nargs="*", metavar="KEY=VALUE")
     parser.add_argument("-m", "--multirun", action="store_true", help="sweep over a,b,c values")
-    parser.add_argument(
-        "--cfg", nargs="?", const="job", choices=["job"], help="print the settings and stop"
-    )
+    parser.add_argument("--cfg", action="store_true", help="print the settings and stop")
 
 
 def run(args: Namespace) -> None:
     from zhspell.training.launch import launch
 
-    launch(args.settings, args.multirun, show_config=bool(args.cfg))
+    settings = [s for s in args.settings if not (args.cfg and s == "job")]  # Hydra's `--cfg job`
+    launch(settings, args.multirun, show_config=args.cfg)

@@ -84,10 +84,14 @@ class Detector(Network):
 
 
 class Bert(Network):
+    logit_shift: Tensor
+
     def __init__(self, backbone: Backbone, settings: NetworkSettings) -> None:
         super().__init__(backbone, settings)
         self.backbone = backbone
         self.prior = SimilarityPrior(len(self.vocabulary.candidates)) if settings.prior else None
+        # Training with a class weight w makes an error look w times as likely. This holds log w.
+        self.register_buffer("logit_shift", torch.zeros(()))
         for module in backbone.modules():
             if isinstance(module, nn.Dropout):
                 module.p = settings.dropout
@@ -97,7 +101,11 @@ class Bert(Network):
 
     def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Logits:
         states = self.backbone(self.add_noise(self.backbone.words(ids)), mask)
-        return Logits(correction=self.score_candidates(states, ids, positions))
+        logits = self.score_candidates(states, ids, positions)
+        if not self.training:
+            typed = self.typed(ids, positions)[:, None]
+            logits = logits.scatter(1, typed, logits.gather(1, typed) + self.logit_shift)
+        return Logits(correction=logits)
 
     def score_candidates(self, states: Tensor, ids: Tensor, positions: Tensor) -> Tensor:
         logits = self.backbone.logits(states.flatten(0, 1)[positions])
@@ -105,8 +113,6 @@ class Bert(Network):
 
 
 class SoftMaskedBert(Bert):
-    logit_shift: Tensor
-
     def __init__(self, backbone: Backbone, settings: NetworkSettings) -> None:
         super().__init__(backbone, settings)
         self.tagger = ErrorTagger(backbone.words.embedding_dim, settings)
@@ -115,8 +121,6 @@ class SoftMaskedBert(Bert):
             torch.tensor(float(settings.residual == "plain")),
             requires_grad=settings.residual == "gated",
         )
-        # A class weight w adds log w to the detector's logit, which would mask right characters.
-        self.register_buffer("logit_shift", torch.zeros(()))
 
     def forward(self, ids: Tensor, mask: Tensor, positions: Tensor) -> Logits:
         words = self.add_noise(self.backbone.words(ids))
@@ -131,7 +135,7 @@ class SoftMaskedBert(Bert):
 
     def masking_share(self, detection: Tensor, ids: Tensor) -> Tensor:
         """How much of each character to hide: p, or one of the paper's comparisons."""
-        p = (detection - self.logit_shift).sigmoid()
+        p = (detection - self.logit_shift).sigmoid()  # else right characters get masked
         if self.settings.masking == "hard":
             p = (p > self.settings.hard_mask_above).float()
         elif self.settings.masking == "random":

@@ -67,7 +67,7 @@ def _fit(trainer: Trainer, module: SpellingModule, data: SpellingData, run: RunF
     best = ModelCheckpoint(
         run.best.parent,
         run.best.stem,
-        monitor="best_objective",
+        monitor="checkpoint_merit",
         mode="max",
         save_weights_only=True,
         enable_version_counter=False,

@@ -162,7 +162,7 @@ def _starts_ranks(trainer: dict[str, Any]) -> bool:
 def _run_apart(run: RunFolder) -> None:
     """DDP starts its ranks by replaying the command, which must then name this one job alone."""
     command = [sys.executable, "-m", "zhspell.training.ranks", str(run.path)]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
         handlers = {
             number: signal.signal(number, lambda received, _: process.send_signal(received))
             for number in (signal.SIGINT, signal.SIGTERM)

@@ -17,7 +17,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from zhspell.errors import UserError, first_line, plain_failures, require, require_extra
 from zhspell.training.jobs import resume_run, start_run, sweep_job
-from zhspell.training.overrides import CONF, expand_sweep, to_overrides, varied_keys
+from zhspell.training.overrides import CONF, SWEEPS, expand_sweep, to_overrides, varied_keys
 from zhspell.training.run_folder import RunFolder
 
 _PLUGINS = {
@@ -34,6 +34,11 @@ def launch(arguments: Sequence[str], multirun: bool = False, show_config: bool =
         return
     arguments, is_ready_sweep = expand_sweep(arguments)
     multirun |= is_ready_sweep
+    require(
+        multirun or not any(argument.startswith("sweep=") for argument in arguments),
+        f"the ready sweeps are {', '.join(sorted(file.stem for file in SWEEPS.glob('*.yaml')))}; "
+        "to name one of your own, add -m",
+    )
     for override, plugin in _PLUGINS.items():
         if any(argument.startswith(override) for argument in arguments):
             require_extra("sweeps", "hydra_plugins", plugin)

@@ -95,6 +95,8 @@ class SpellingModule(LightningModule):
         # Checkpoints are chosen at their best threshold, so that no threshold needs its own run.
         best = max(objective(scores, self.settings.beta) for scores in self.outcome.curve.values())
         self.log("best_objective", best, logger=False)
+        # A small validation set often ties, and then the later weights are the better bet.
+        self.log("checkpoint_merit", best + 1e-5 * self._progress, logger=False)
 
     def test_step(self, shard: Shard, batch_idx: int) -> None:
         self.validation_step(shard, batch_idx)
@@ -121,24 +123,21 @@ class DetectorModule(SpellingModule):
 
 
 class BertModule(SpellingModule):
-    def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
-        assert logits.correction is not None
-        return self.loss.correction(logits.correction, batch.labels, batch.wrong)
-
-
-class SoftMaskedModule(SpellingModule):
     def __init__(self, network: Network, loss: Loss, settings: Settings) -> None:
         super().__init__(network, loss, settings)
         network.get_buffer("logit_shift").fill_(math.log(loss.weight))
 
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
+        assert logits.correction is not None
+        return self.loss.correction(logits.correction, batch.labels, batch.wrong)
+
+
+class SoftMaskedModule(BertModule):
+    def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         assert logits.detection is not None and logits.correction is not None
         detection = self.loss.detection(logits.detection, batch.wrong)
-        import os
-
-        correction = (Loss() if os.environ.get("X_PLAINC") else self.loss).correction(
-            logits.correction, batch.labels, batch.wrong
-        )
+        # The imbalance is the detector's to bear: weighting this term too costs accuracy.
+        correction = Loss("plain").correction(logits.correction, batch.labels, batch.wrong)
         return self.settings.lambda_ * correction + (1 - self.settings.lambda_) * detection
 
 
