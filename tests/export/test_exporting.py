@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 from support import OPENINGS, pairs
 
@@ -34,6 +35,12 @@ def test_an_export_makes_the_same_edits_in_any_batch(train, tmp_path, arguments,
     assert before == after != TEXTS[:-2]
     alone = scores(exported.scan([text])[0] for text in TEXTS)
     assert scores(exported.scan(TEXTS)) == pytest.approx(alone, abs=2e-3)
+
+
+def test_no_two_products_overflow_the_16_bits_that_older_cpus_add_them_in(exported):
+    tensors = map(onnx.numpy_helper.to_array, onnx.load(exported / "model.onnx").graph.initializer)
+    weights = [tensor.astype(int) for tensor in tensors if tensor.dtype == np.int8]
+    assert 30_000 < max(255 * np.abs(w[0::2] + w[1::2]).max() for w in weights) < 2**15
 
 
 def test_a_hugging_face_folder_exports(backbone, tmp_path):

@@ -95,10 +95,18 @@ def _product(
     output: str | None = None,
 ) -> str:
     name, scale, zero = quantized
-    scales = (np.abs(weight).max(0).clip(min=1e-8) / 127).astype(np.float32)
+    scales = _weight_scales(weight)
     inputs = [name, np.round(weight / scales).astype(np.int8), scale, scales, zero]
     inputs += [] if bias is None else ["", bias]
     return graph.add("MatMulIntegerToFloat", *inputs, output=output, domain=ONNX_RUNTIME_OPS)
+
+
+def _weight_scales(weight: np.ndarray) -> np.ndarray:
+    """One for each output. An x86 CPU without VNNI adds each two neighbouring products in 16 bits
+    and saturates silently, so the two weights must fit in 8 bits together, as well as alone."""
+    pair_sums = np.add.reduceat(weight, np.arange(0, len(weight), 2))
+    reach = np.maximum(np.abs(weight).max(0), np.abs(pair_sums).max(0))
+    return (reach.clip(min=1e-8) / 127).astype(np.float32)
 
 
 def _halve_embeddings(graph: Graph) -> None:
