@@ -71,16 +71,16 @@ def holds_pair(cells: list[str]) -> bool:
 
 
 def is_header(cells: list[str], source: Source) -> bool:
-    asked = {_plain(name) for name in (source.source_column, source.target_column) if name}
+    asked = {plain_name(name) for name in (source.source_column, source.target_column) if name}
     known = sum(
         (name in asked and not name.isdecimal())
         or any(names.fullmatch(name) for names in (SOURCE_NAMES, TARGET_NAMES, TEXT_NAMES))
-        for name in map(_plain, cells)
+        for name in map(plain_name, cells)
     )
     return known > 1 or (known == 1 and not holds_pair(cells))
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     """A column's name without case, spacing, punctuation or a remark in brackets."""
     return re.sub(r"(?<=.)\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", name)).casefold()
 
@@ -156,7 +156,7 @@ class _Columns:
     def _asked(self, field: str, column: str | None) -> int | None:
         if column is None:
             return None
-        for normalize in (str.strip, _plain):
+        for normalize in (str.strip, plain_name):
             names = list(map(normalize, self.header))
             if not column.isdecimal() and names.count(normalize(column)) == 1:
                 return names.index(normalize(column))
@@ -169,7 +169,7 @@ class _Columns:
         found = [
             index
             for index, name in enumerate(self.header)
-            if names.fullmatch(_plain(name)) and index in self.has_chinese and index != taken
+            if names.fullmatch(plain_name(name)) and index in self.has_chinese and index != taken
         ]
         if len(found) > 1:
             raise self._error(f"more than one column could be the {side}")
@@ -183,7 +183,7 @@ class _Columns:
             if self._alike(*pair):
                 return pair
         if self.source.clean and left is not None:
-            if TEXT_NAMES.fullmatch(_plain("".join(self.header[left : left + 1]))) or not free:
+            if TEXT_NAMES.fullmatch(plain_name("".join(self.header[left : left + 1]))) or not free:
                 return None, left
         elif self.source.clean and len(free) == 1:
             return None, free[0]
