@@ -102,9 +102,9 @@ def exported(train, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def page():
-    """A tab of headless Chromium."""
+    """A tab of headless Chromium. It holds an event loop, so other modules must not meet it."""
     from playwright.sync_api import sync_playwright
 
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -1,10 +1,13 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import SENTENCES, misspell
 
 from zhspell import Corrector, UserError
+from zhspell.networks.folder import ModelCard
 from zhspell.text.characters import is_han
+from zhspell.text.vocabulary import Vocabulary
 
 PIECES = [
     "公圆",
@@ -73,6 +76,17 @@ def test_traditional_text_stays_traditional(corrector, train):
     lines = [["我們去公園散步。\n"], ["我很高心。\n"]]  # the second shows no script of its own
     _, [second] = Corrector.load(train("loss=plain"), threshold=0).correct_document(lines)
     assert second.text[3] == "興"
+
+
+def test_a_traditional_character_among_simplified_ones_is_not_converted():
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"着著看这"]
+    vocabulary = Vocabulary(tokens, Vocabulary.candidates_among(tokens), 0, 1, 2, 3, 4)
+
+    def always_the_first(ids, mask, positions):
+        return np.ones((len(positions), 4)), np.zeros((len(positions), 4), int)
+
+    card = ModelCard(vocabulary, threshold=0.5, corrects=True, window=20, networks=[])
+    assert Corrector(card, always_the_first).correct("这看著").text == "着着著"
 
 
 def test_alternatives_come_on_request(corrector):

@@ -55,7 +55,9 @@ def test_scores_on_our_own_errors_are_marked(train, capsys):
 
 
 def test_training_goes_on_from_a_saved_model(train):
-    assert not differ(weights(train(), "best"), weights(train(f"init={train()}", "budget=0")))
+    saved = train("model=soft_masked", "loss=weighted")
+    assert weights(saved)["network.logit_shift"] > 0
+    assert not differ(weights(saved, "best"), weights(train(f"init={saved}", "budget=0")))
 
 
 def test_early_stopping(train):

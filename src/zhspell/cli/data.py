@@ -1,6 +1,5 @@
 """`zhspell data check` and `zhspell data synthesize`."""
 
-import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -75,8 +74,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale
     args.action(args)
 
 

@@ -1,5 +1,7 @@
 """The `zhspell` command."""
 
+import gc
+import io
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -24,6 +26,9 @@ _HAVE_SUBCOMMANDS = {"data"}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    gc.set_threshold(100_000)  # the default spends a second of PyTorch's import finding no garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale
     argv = sys.argv[1:] if argv is None else argv
     name = _choose_command(argv[:1])
     command, summary = import_module(f"zhspell.cli.{name}"), COMMANDS[name]

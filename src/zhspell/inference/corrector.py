@@ -120,11 +120,11 @@ class Corrector:
                 scan.candidates[place, : 1 + alternatives], scores, strict=False
             )
         )
-        if best.replacement == source:  # the two differ only in simplified script
+        # The same character in the other script is no correction.
+        same = source, _simplified_at(scan.text, place)
+        if best.replacement in same:
             return None
-        offered = tuple(
-            other for other in others if other.replacement != source and other.score >= 0
-        )
+        offered = tuple(o for o in others if o.replacement not in same and o.score >= 0)
         return Edit(place, place + 1, source, best.replacement, best.score, offered)
 
 
@@ -142,12 +142,22 @@ def in_chunks(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def _in_script(char: str, scan: Scan, place: int) -> str:
-    """`char` as its sentence would write it. The neighbours choose between 發 and 髮."""
+    """`char` as its sentence would write it."""
     if not scan.traditional[place]:
         return char
-    before = scan.text[max(0, place - _SCRIPT_CONTEXT) : place]
-    after = scan.text[place + 1 : place + 1 + _SCRIPT_CONTEXT]
-    return to_traditional(to_simplified(before) + char + to_simplified(after))[len(before)]
+    before, after = map(to_simplified, _neighbours(scan.text, place))
+    return to_traditional(before + char + after)[len(before)]
+
+
+def _simplified_at(text: str, place: int) -> str:
+    before, after = _neighbours(text, place)
+    return to_simplified(before + text[place] + after)[len(before)]
+
+
+def _neighbours(text: str, place: int) -> tuple[str, str]:
+    """The text on each side, which tells 發 from 髮 and 著名 from 看著."""
+    end = place + 1 + _SCRIPT_CONTEXT
+    return text[max(0, place - _SCRIPT_CONTEXT) : place], text[place + 1 : end]
 
 
 def _load_backend(model: str | Path) -> tuple[ModelCard, Backend]:

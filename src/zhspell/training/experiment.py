@@ -53,7 +53,7 @@ def run_experiment(config: dict[str, Any], run: RunFolder) -> None:
 
 
 def _fit(trainer: Trainer, module: SpellingModule, data: SpellingData, run: RunFolder) -> None:
-    """Train, unless that is done, and leave the best weights in `module`."""
+    """Train, unless that is done. Leave the best weights, and their validation, in `module`."""
     settings, steps = module.settings, data.steps(trainer.world_size)
     history = History(data.characters, data.splits.val.marks)
     callbacks: list[Callback] = [
@@ -81,13 +81,14 @@ def _fit(trainer: Trainer, module: SpellingModule, data: SpellingData, run: RunF
             trainer.save_checkpoint(checkpoint, weights_only=True)
     elif not run.last.exists() or "optimizer_states" in load(run.last):
         trainer.fit(module, data, ckpt_path=run.last if run.last.exists() else None)
-    module.load_state_dict(load(run.best)["state_dict"])
     module.on_load_checkpoint(load(run.last))
+    if (chosen := load(run.best))["global_step"] != module.outcome_step:
+        module.load_state_dict(chosen["state_dict"])
+        trainer.validate(module, data, verbose=False)
 
 
 def _conclude(trainer: Trainer, module: SpellingModule, data: SpellingData, run: RunFolder) -> None:
     settings, splits = module.settings, data.splits
-    trainer.validate(module, data, verbose=False)
     curve, proposals = module.outcome
     threshold = settings.threshold.choose(curve)
     scores = {"val": {**curve[threshold], **splits.val.marks}}

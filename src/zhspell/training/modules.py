@@ -42,6 +42,7 @@ class SpellingModule(LightningModule):
         self.settings = settings
         self.scores = SpellingScores(settings.threshold.grid, network.corrects)
         self.history: list[dict[str, float]] = []
+        self.outcome_step: int | None = None  # the step whose weights gave `outcome`
         self._proposals: dict[int, Correction] = {}
         self._progress = 0.0  # the share of the run before the present step
 
@@ -90,6 +91,7 @@ class SpellingModule(LightningModule):
             torch.distributed.all_gather_object(by_rank, self._proposals)
         proposals = {index: edits for part in by_rank for index, edits in part.items()}
         self.outcome = Outcome(self.scores.compute(), [proposals[i] for i in sorted(proposals)])
+        self.outcome_step = self.global_step
         self.scores.reset()
         self._proposals = {}
         # Checkpoints are chosen at their best threshold, so that no threshold needs its own run.
@@ -123,9 +125,9 @@ class DetectorModule(SpellingModule):
 
 
 class BertModule(SpellingModule):
-    def __init__(self, network: Network, loss: Loss, settings: Settings) -> None:
-        super().__init__(network, loss, settings)
-        network.get_buffer("logit_shift").fill_(math.log(loss.weight))
+    def on_train_start(self) -> None:
+        # Not sooner: a run that only scores a saved model must keep that model's shift.
+        self.network.get_buffer("logit_shift").fill_(math.log(self.loss.weight))
 
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         assert logits.correction is not None
