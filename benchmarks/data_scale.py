@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from zhspell.data.reading import Reader
 from zhspell.data.settings import embedded_sources
 
-BATCHES = 3000
+BATCHES = 20_000
 
 
 def write_sentences(file, count):
@@ -36,17 +36,18 @@ def one_pass_over(file):
 
 
 def seconds_to_first_step(file, folder):
-    """Through the real command, with the default model: until its bar shows a finished step."""
+    """Through the real command, with the default model: to the step's start, and to its end."""
     command = [sys.executable, "-m", "zhspell", "train", *one_pass_over(file)]
     environment = os.environ | {"WANDB_MODE": "offline"}
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True
-    ) as run:
-        stepped = any(re.match(r"Training.*\| [1-9]", line) for line in run.stderr)
+    with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE) as run:
+        marks = []
+        for bar in (b"Training", b"Training.*\\| [1-9]"):
+            while not re.search(bar, shown := run.stderr.read1()):
+                assert shown, "training failed"
+            marks.append(time.perf_counter() - start)
         run.kill()
-    assert stepped, "training failed"
-    return time.perf_counter() - start
+    return "{:.1f} to {:.1f} s".format(*marks)
 
 
 def megabytes(field):
@@ -94,7 +95,7 @@ def main():
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 peak, private, speed = process.submit(load, file).result()
         print(
-            f"{count:>9,} sentences: first step in {first:.1f} s, then {second:.1f} s; "
+            f"{count:>9,} sentences: first step from {first}, then from {second}; "
             f"{peak:,.0f} MB at the peak, {private:,.0f} MB private; {speed:,.0f} characters/s",
             flush=True,
         )

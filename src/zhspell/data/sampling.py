@@ -32,6 +32,14 @@ def sample_epoch(
     return indices
 
 
+def count_characters(batches: list[np.ndarray], lengths: np.ndarray) -> list[int]:
+    """The unpadded characters in each batch."""
+    if not batches:
+        return []
+    starts = np.cumsum([0, *map(len, batches[:-1])])
+    return np.add.reduceat(lengths.take(np.concatenate(batches)), starts, dtype=np.int32).tolist()
+
+
 def plan_batches(
     lengths: np.ndarray,
     draw_epoch: Callable[[], np.ndarray],
@@ -48,7 +56,7 @@ def plan_batches(
         require(len(drawn), "the sampling settings leave no sentence to train on")
         used = lengths[drawn].cumsum()
         kept = drawn[: used.searchsorted(left, side="right")]
-        groups = [kept[group] for group in group_by_length(lengths[kept], tokens)]
+        groups = group_by_length(kept, lengths, tokens)
         batches += [groups[index] for index in rng.permutation(len(groups))]
         left -= used[-1]
         if left <= 0:

@@ -1,5 +1,6 @@
 """Typos made from clean text."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
@@ -7,7 +8,7 @@ from random import Random
 import numpy as np
 
 from zhspell.errors import require_share
-from zhspell.text.characters import HAN
+from zhspell.text.characters import is_han
 from zhspell.text.script import script_of, simplified_form, to_traditional
 from zhspell.text.similarity import Relation, Similarity, character_table
 
@@ -55,15 +56,9 @@ class Synthesizer:
         """`text` with typos, at the same length and in the same script."""
         if rng.random() < self.settings.clean_share or not self.settings.error_rate:
             return text
-        places = [match.start() for match in HAN.finditer(text)]
-        if self._confusions is not None:
-            places = [place for place in places if self._confusions.get(text[place])]
-        if not places:
-            return text
-        chosen = [place for place in places if rng.random() < self.settings.error_rate]
         traditional = script_of(text) == "traditional"
         characters = list(text)
-        for place in chosen or [rng.choice(places)]:
+        for place in self._choose_places(text, rng):
             if self._confusions is not None:
                 characters[place] = rng.choice(self._confusions[text[place]])
                 continue
@@ -73,6 +68,20 @@ class Synthesizer:
             typo = str(typos[cumulative.searchsorted(rng.random() * cumulative[-1])])
             characters[place] = to_traditional(typo) if traditional else typo
         return "".join(characters)
+
+    def _choose_places(self, text: str, rng: Random) -> list[int]:
+        """Each character that has typos, with the chance `error_rate`; at least one."""
+        has_typos = is_han if self._confusions is None else self._confusions.get
+        # Drawing the gap to the next place takes far fewer draws than one for each character.
+        hazard = -math.log1p(-min(self.settings.error_rate, 1 - 1e-12))
+        chosen, place = [], -1
+        while (place := place + 1 + int(rng.expovariate(hazard))) < len(text):
+            if has_typos(text[place]):
+                chosen.append(place)
+        if chosen:
+            return chosen
+        places = [place for place, char in enumerate(text) if has_typos(char)]
+        return [rng.choice(places)] if places else []
 
     def _find_typos(self, char: str) -> tuple[np.ndarray, np.ndarray]:
         """The characters that may be typed for `char`, and their cumulative weights."""

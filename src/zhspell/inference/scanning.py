@@ -47,7 +47,7 @@ def scan_texts(
         scans.append(Scan(text, scores, candidates, np.zeros(len(text), bool)))
         pending += _cut(scans[-1], card.window, script_of(text) or script)
     lengths = np.array([len(window.text) for window in pending], np.int64)
-    for group in group_by_length(lengths, BATCH_TOKENS, max_padding=0.25):
+    for group in group_by_length(np.arange(len(pending)), lengths, BATCH_TOKENS, max_padding=0.25):
         _run([pending[index] for index in group], card, backend)
     return scans
 

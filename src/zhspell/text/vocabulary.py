@@ -1,5 +1,6 @@
 """One id for each character. A tokenizer would merge and drop characters, and shift positions."""
 
+import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from zhspell.text.characters import is_han
 from zhspell.text.script import script_of_character, simplified_form
 
 NOT_A_CANDIDATE = -1
+_UNSEEN = -1
 _STAND_INS = {"“": "「", "”": "」", "‘": "『", "’": "』", "…": "⋯", "—": "-", "–": "-"}
 
 
@@ -28,7 +30,7 @@ class Vocabulary:
 
     def __post_init__(self) -> None:
         self._ids = {token: index for index, token in enumerate(self.tokens)}
-        self._known: dict[str, int] = {}
+        self._id_by_code = np.full(sys.maxunicode + 1, _UNSEEN, np.int32)  # filled as needed
 
     @staticmethod
     def candidates_among(tokens: Sequence[str]) -> str:
@@ -48,13 +50,14 @@ class Vocabulary:
 
     def encode(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Padded ids and their mask, both (texts, longest + 2). Character i is in column i + 1."""
-        joined = "".join(texts)
-        self._known |= {char: self._look_up(char) for char in set(joined).difference(self._known)}
+        codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4")
+        for code in set(codes[self._id_by_code[codes] == _UNSEEN].tolist()):
+            self._id_by_code[code] = self._look_up(chr(code))
         ends = np.array([[len(text) + 1] for text in texts])
         steps = np.arange(ends.max() + 1)
         ids = np.where(steps == ends, self.end_id, self.pad_id)
         ids[:, 0] = self.start_id
-        ids[(steps > 0) & (steps < ends)] = list(map(self._known.__getitem__, joined))
+        ids[(steps > 0) & (steps < ends)] = self._id_by_code[codes]
         return ids, steps <= ends
 
     def _look_up(self, char: str) -> int:

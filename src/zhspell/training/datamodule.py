@@ -10,7 +10,7 @@ from torch.utils.data import DataLoader
 
 from zhspell.data.batches import PlannedBatches
 from zhspell.data.gold import GoldSet, Pair
-from zhspell.data.sampling import plan_batches, sample_epoch
+from zhspell.data.sampling import count_characters, plan_batches, sample_epoch
 from zhspell.data.splits import Splits
 from zhspell.inference.corrector import Corrector, in_chunks
 from zhspell.text.vocabulary import Vocabulary
@@ -52,7 +52,7 @@ class SpellingData(LightningDataModule):
         self._batches_done = 0
         lengths = splits.corpus.column("length")
         plan = _plan(splits, lengths, settings)
-        self.characters = [int(lengths[batch].sum()) for batch in plan]
+        self.characters = count_characters(plan, lengths)
         self.train_characters = int(lengths[splits.train].sum())
         self.batches = PlannedBatches(
             splits.corpus,
