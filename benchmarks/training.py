@@ -1,6 +1,6 @@
 """Training speed beside the usual loop, in real (unpadded) characters a second.
 
-    python benchmarks/training.py [--data sighan_train] [--characters 30000]
+    python benchmarks/training.py [--data sighan_train] [--characters 15000]
 
 Both sides train every layer and the embeddings of one backbone, on the same data. Each runs in a
 process of its own, so that peak memory is its own too.
@@ -86,32 +86,33 @@ def zhspell_loop(args, *overrides):
 
 def result(marks):
     (first, start), (last, end) = marks[int(WARM_UP * len(marks))], marks[-1]
-    return (last - first) / (end - start), resource.getrusage(
-        resource.RUSAGE_SELF
-    ).ru_maxrss / 2**20
+    peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return (last - first) / (end - start), peak_gb
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", default="sighan_train", help="pairs: a file or a public set")
     parser.add_argument("--backbone", default="google-bert/bert-base-chinese")
-    parser.add_argument("--characters", type=int, default=25_000, help="for each zhspell row")
+    parser.add_argument("--characters", type=int, default=15_000, help="for each zhspell row")
     parser.add_argument("--usual-steps", type=int, default=6)
     args = parser.parse_args()
     everything = "model.frozen_share=0", "model.freeze_embeddings=false"
+    large = "data.batch_tokens=1536"  # about as many sentences to a step as the usual loop has
     rows = {
         "usual loop": (usual_loop, args),
         "bert, all layers": (zhspell_loop, args, "model=bert", *everything),
         "soft_masked, all layers": (zhspell_loop, args, "model=soft_masked", *everything),
+        "the same, in large batches": (zhspell_loop, args, "model=soft_masked", *everything, large),
         "soft_masked, default": (zhspell_loop, args, "model=soft_masked"),
     }
-    print(f"{'':<26}{'characters/s':>14}{'speed-up':>10}{'peak GB':>9}")
+    print(f"{'':<28}{'characters/s':>14}{'speed-up':>10}{'peak GB':>9}")
     usual = None
     for name, call in rows.items():
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             speed, memory = process.submit(*call).result()
         usual = usual or speed
-        print(f"{name:<26}{speed:>14,.0f}{speed / usual:>9.1f}×{memory:>9.1f}", flush=True)
+        print(f"{name:<28}{speed:>14,.0f}{speed / usual:>9.1f}×{memory:>9.1f}", flush=True)
 
 
 if __name__ == "__main__":

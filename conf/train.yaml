@@ -1,11 +1,11 @@
 defaults:
   - _self_
+  - data: embedded  # before the model, whose budget wins
   - model: soft_masked
   - encoder: bigru
   - loss: plain
   - threshold: f_beta
   - lambda: paper
-  - data: embedded
   - trainer: auto
   - logger: wandb
   - experiment: null

@@ -1,4 +1,7 @@
+# @package _global_
 # Model-written sentences that ship with zhspell.
-train: embedded
-val: embedded
-test: embedded
+budget: 100_000  # about one pass
+data:
+  train: embedded
+  val: embedded
+  test: embedded
