@@ -63,7 +63,7 @@ synthesis:
   clean_share: 0.15      # of sentences
   near_sound: 0.15       # shares of the errors, by kind; the rest are homophones
   look_alike: 0.12
-  random: 0.01
+  random: 0.0
 
 sampling:
   errors: 1.0            # times that a pass shows each pair with errors

@@ -23,7 +23,7 @@ class SynthesisSettings:
     # Shares of the errors, by kind. The rest are homophones.
     near_sound: float = 0.15
     look_alike: float = 0.12
-    random: float = 0.01
+    random: float = 0.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

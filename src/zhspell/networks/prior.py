@@ -17,6 +17,7 @@ _INITIAL_WEIGHTS = {
     Relation.CANGJIE: 1.2,
     Relation.FOUR_CORNERS: 0.5,
 }
+_INITIAL_WEIGHT_OF_ANY = 2.5  # else BERT rewords awkward text, with characters that are no typos
 
 
 class SimilarityPrior(nn.Module):
@@ -27,11 +28,13 @@ class SimilarityPrior(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
-        self.weights = nn.Parameter(torch.tensor([_INITIAL_WEIGHTS[r] for r in Relation]))
+        initial = [*(_INITIAL_WEIGHTS[relation] for relation in Relation), _INITIAL_WEIGHT_OF_ANY]
+        self.weights = nn.Parameter(torch.tensor(initial))
         # The last row stays zero: it serves NOT_A_CANDIDATE (-1), a hidden character.
         self.register_buffer("relations", torch.zeros(size + 1, size, dtype=torch.uint8))
         patterns = torch.arange(2 ** len(Relation))[:, None]
-        self.register_buffer("bits", (patterns & torch.tensor(list(Relation)) > 0).float())
+        masks = torch.tensor([*Relation, sum(Relation)])
+        self.register_buffer("bits", (patterns & masks > 0).float())
 
     def relate(self, candidates: str) -> None:
         """Fill in the relations. They are saved with the weights, so loading skips this."""
