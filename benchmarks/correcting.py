@@ -66,7 +66,9 @@ def load_plain(system, model):
         def logits(ids, mask):
             return session.run(None, {"ids": ids, "mask": mask})[0]
     else:
-        network = transformers.BertForMaskedLM.from_pretrained(BACKBONE, dtype=torch.bfloat16)
+        from zhspell.networks.precision import fastest_dtype
+
+        network = transformers.BertForMaskedLM.from_pretrained(BACKBONE, dtype=fastest_dtype("cpu"))
 
         @torch.inference_mode()
         def logits(ids, mask):
@@ -148,13 +150,14 @@ def main():
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
         texts, plain, stream = (Path(folder, name) for name in ("texts.json", "plain.onnx", "text"))
-        texts.write_text(json.dumps(sample_texts()))
+        samples = sample_texts()
+        texts.write_text(json.dumps(samples))
         watch([sys.executable, __file__, "export_plain", plain])
         systems = {
             "pycorrector": "",
             "pycorrector, batched": "",
             "plain ONNX Runtime fp32": plain,
-            "plain PyTorch bf16": "",
+            "plain PyTorch": "",  # in bf16, where the CPU has it
             "zhspell, run": args.run,
             "zhspell, export": args.export,
         }
@@ -163,10 +166,8 @@ def main():
             output, first, _, peak = watch([sys.executable, __file__, "work", system, model, texts])
             show(system, json.loads(output) | {"first answer s": first, "peak MB": peak})
 
-        from zhspell.data.reading import Reader, Source
-
-        lines = "".join(f"{row.source}\n" for row in Reader(Source("sighan15")))
-        for name, text in {"1 line": SENTENCE, "SIGHAN15": lines, "ten times": 10 * lines}.items():
+        lines = "".join(f"{sentence}\n" for sentence in samples["sentences"])
+        for name, text in {"1 line": SENTENCE, "sentences": lines, "ten times": 10 * lines}.items():
             stream.write_text(text, encoding="utf-8")
             _, _, total, peak = watch([*ZHSPELL, "correct", args.export, stream])
             speed = len(text.replace("\n", "")) / total

@@ -1,11 +1,11 @@
 defaults:
   - _self_
-  - data: embedded  # before the model, whose budget wins
   - model: soft_masked
   - encoder: bigru
   - loss: plain
   - threshold: f_beta
   - lambda: paper
+  - data: embedded
   - trainer: auto
   - logger: wandb
   - experiment: null
@@ -14,7 +14,7 @@ defaults:
 
 init: null               # fine-tune onward from this saved model or Hugging Face checkpoint
 seed: 0
-budget: 300_000          # unpadded characters, repeats included; sets the learning-rate schedule
+budget: 250_000          # unpadded characters, repeats included; sets the learning-rate schedule
 epochs: null             # also stop after this many passes
 beta: 1.0                # F-beta on validation chooses checkpoints and is a sweep's objective
 validations: 2           # spread evenly over the run
@@ -72,9 +72,9 @@ sampling:
   bootstrap: false       # train on a bootstrap sample, for bagging
 
 optimizer:
-  lr: 1.5e-4             # of the backbone
+  lr: null               # of the backbone; null takes a lower rate for a longer run
   detector_lr: 2.0e-3
-  prior_lr: 2.0e-2
+  prior_lr: 1.0e-2
   weight_decay: 0.01
   warmup: 0.05           # share of the steps
   final_lr_share: 0.0    # 1 keeps the rate constant

@@ -1,6 +1,5 @@
 # @package _global_
 # Model-written sentences that ship with zhspell.
-budget: 250_000
 validations: 1  # 300 easy sentences would often prefer a half-trained model by chance
 data:
   train: embedded

@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from dataclasses import replace
 from typing import Any
 
 from pytorch_lightning import Trainer, seed_everything
@@ -19,6 +20,7 @@ from zhspell.training.callbacks import AtomicCheckpointIO
 from zhspell.training.datamodule import SpellingData
 from zhspell.training.losses import Loss, class_weight
 from zhspell.training.modules import MODULES, PRECISIONS, SpellingModule
+from zhspell.training.optimization import default_lr
 from zhspell.training.run_folder import RunFolder
 from zhspell.training.settings import Settings
 
@@ -60,6 +62,9 @@ def assemble(
     window = describe([network], threshold=0).window
     splits = load_splits(settings.data, readers, settings.synthesis, window)
     data = SpellingData(splits, network.vocabulary, settings)
+    if settings.optimizer.lr is None:
+        optimizer = replace(settings.optimizer, lr=default_lr(sum(data.characters)))
+        settings = replace(settings, optimizer=optimizer)
     weight = 1.0
     if settings.loss.name in ("weighted", "dynamic"):
         weight = settings.loss.weight or class_weight(*data.class_counts(), settings.loss.power)

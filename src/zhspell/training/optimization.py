@@ -1,5 +1,6 @@
 """Optimizers and the learning-rate schedule."""
 
+import math
 from collections import defaultdict
 
 from torch import nn, optim
@@ -26,6 +27,11 @@ def make_optimizer(
     return optim.AdamW(groups, fused=fused)
 
 
+def default_lr(characters: int) -> float:
+    """A short run needs large steps to get anywhere; in a longer one they only add noise."""
+    return min(1.5e-4, max(2e-5, 0.033 / math.sqrt(characters or 1)))
+
+
 def uses_sgd(settings: OptimizerSettings, progress: float) -> bool:
     return settings.sgd_after is not None and progress >= settings.sgd_after
 
@@ -40,6 +46,7 @@ def lr_share(settings: OptimizerSettings, step: int, steps: int) -> float:
 
 def _peak_lr(name: str, settings: OptimizerSettings) -> float:
     """New layers, and above all the few weights of the prior, need larger steps than BERT."""
+    assert settings.lr is not None
     if name.startswith("prior."):
         return settings.prior_lr
     return settings.detector_lr if name.startswith(("tagger.", "norm.", "gate")) else settings.lr

@@ -49,9 +49,9 @@ class LossSettings:
 
 @dataclass
 class OptimizerSettings:
-    lr: float = 1e-4
+    lr: float | None = None
     detector_lr: float = 2e-3
-    prior_lr: float = 2e-2
+    prior_lr: float = 1e-2
     weight_decay: float = 0.01
     warmup: float = 0.05
     final_lr_share: float = 0.0
