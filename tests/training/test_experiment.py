@@ -3,6 +3,7 @@ import torch
 from support import OPENINGS, pairs, read_json, write_pairs
 
 from zhspell import Corrector
+from zhspell.training.optimization import default_lr
 
 
 @pytest.mark.parametrize("loss", ["plain", "weighted", "dynamic", "focal"])
@@ -100,3 +101,8 @@ def test_rows_that_are_not_used_whole_are_listed_by_line(train, tmp_path):
         ["26", "no target"],
         ["27", "no Han characters"],
     ]
+
+
+def test_a_longer_run_takes_a_lower_learning_rate_within_limits():
+    rates = [default_lr(characters) for characters in (0, 250_000, 1_000_000, 10**9)]
+    assert rates == pytest.approx([1.5e-4, 6.6e-5, 3.3e-5, 2e-5])

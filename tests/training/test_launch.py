@@ -88,7 +88,7 @@ def test_a_mistake_is_named_in_a_line_or_two(arguments, cause, tmp_path):
 
 
 def test_the_script_trains_with_no_library_noise(tiny, tmp_path):
-    arguments = [a for a in tiny if not a.startswith(("data", "logger", "budget"))]
+    arguments = [a for a in tiny if not a.startswith(("data", "logger", "budget", "optimizer.lr"))]
     command = [sys.executable, ROOT / "train.py", "loss=weighted", "budget=2000", *arguments]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     [run] = (tmp_path / "outputs").iterdir()
