@@ -1,6 +1,6 @@
 """Training speed beside the usual loop, in real (unpadded) characters a second.
 
-    python benchmarks/training.py [--data sighan_train] [--characters 15000]
+    python benchmarks/training.py [--data sighan_train] [--characters 12000]
 
 Both sides train every layer and the embeddings of one backbone, on the same data. Each runs in a
 process of its own, so that peak memory is its own too.
@@ -94,8 +94,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", default="sighan_train", help="pairs: a file or a public set")
     parser.add_argument("--backbone", default="google-bert/bert-base-chinese")
-    parser.add_argument("--characters", type=int, default=15_000, help="for each zhspell row")
-    parser.add_argument("--usual-steps", type=int, default=6)
+    parser.add_argument("--characters", type=int, default=12_000, help="for each zhspell row")
+    parser.add_argument("--usual-steps", type=int, default=5)
     args = parser.parse_args()
     everything = "model.frozen_share=0", "model.freeze_embeddings=false"
     large = "data.batch_tokens=1536"  # about as many sentences to a step as the usual loop has
