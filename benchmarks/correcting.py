@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -39,17 +40,26 @@ def sample_texts():
 def load(system, model):
     """A function that corrects a list of texts."""
     if system.startswith("pycorrector"):
-        from pycorrector import MacBertCorrector
-
-        corrector = MacBertCorrector(BACKBONE)
-        if system == "pycorrector, batched":
-            return corrector.correct_batch
-        return lambda texts: [corrector.correct(text) for text in texts]
+        return load_pycorrector(32 if system == "pycorrector, batched" else 1)
     if system.startswith("plain"):
         return load_plain(system, model)
     from zhspell import Corrector
 
     return Corrector.load(model).correct_many
+
+
+def load_pycorrector(batch_size):
+    from pycorrector import MacBertCorrector
+
+    corrector = MacBertCorrector(BACKBONE)
+
+    def correct(texts):
+        for start in range(0, len(texts), batch_size):
+            # With weights that were not fine-tuned its decoding can overrun, after the network ran.
+            with suppress(IndexError):
+                corrector.correct_batch(texts[start : start + batch_size])
+
+    return correct
 
 
 def load_plain(system, model):
