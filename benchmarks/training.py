@@ -57,7 +57,8 @@ def zhspell_loop(args, *overrides):
     from pytorch_lightning.callbacks import LambdaCallback
 
     from zhspell.data.settings import open_readers
-    from zhspell.training.assembly import assemble, make_trainer
+    from zhspell.training.assembly import assemble
+    from zhspell.training.fitting import make_trainer
     from zhspell.training.overrides import CONF, to_overrides
     from zhspell.training.run_folder import RunFolder
     from zhspell.training.settings import Settings

@@ -1,4 +1,5 @@
 defaults:
+  - run
   - _self_
   - model: soft_masked
   - encoder: bigru
@@ -13,23 +14,15 @@ defaults:
   - override hydra/hydra_logging: none
 
 init: null               # fine-tune onward from this saved model or Hugging Face checkpoint
-seed: 0
 budget: 250_000          # unpadded characters, repeats included; sets the learning-rate schedule
 epochs: null             # also stop after this many passes
-beta: 1.0                # F-beta on validation chooses checkpoints and is a sweep's objective
 validations: 2           # spread evenly over the run
-patience: null           # stop after this many validations with no gain
-checkpoint_seconds: 120  # the most work that a crash can lose
-sweep: null              # a sweep's folder and W&B group; by default named after what it varies
 
 model:
   backbone: google-bert/bert-base-chinese  # a BERT-like masked language model, by name or folder
   freeze_embeddings: true
   dropout: 0.0
   embedding_noise: 0.0   # Gaussian, relative to each embedding's own spread
-
-loss:
-  power: 0.5             # a class weight from the training counts is (right / wrong) ** power
 
 threshold:
   beta: ${beta}          # for threshold=f_beta
@@ -75,19 +68,3 @@ optimizer:
   lr: null               # of the backbone; null takes a lower rate for a longer run
   detector_lr: 2.0e-3
   prior_lr: 1.0e-2
-  weight_decay: 0.01
-  warmup: 0.05           # share of the steps
-  final_lr_share: 0.0    # 1 keeps the rate constant
-  clip_norm: 1.0         # 0 for none
-  sgd_after: null        # share of the steps after which SGD with momentum takes over from AdamW
-  sgd_lr_factor: 10.0
-
-hydra:
-  output_subdir: null    # config.yaml is written once the folder is known to be free
-  run:
-    dir: outputs/${now:%Y-%m-%d_%H-%M-%S}
-  sweep:
-    dir: outputs/${sweep}
-    subdir: .            # each job's folder is named after its settings and data
-  job:
-    chdir: false

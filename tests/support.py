@@ -1,9 +1,11 @@
 """What many tests share besides fixtures."""
 
+import csv
 import json
 import os
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "zhspell"]
@@ -18,6 +20,7 @@ SENTENCES = [
     "图书馆明天上午开门。",
 ]
 TYPOS = {"园": "圆", "校": "效", "兴": "心", "安": "按", "做": "作", "馆": "官"}
+TOPICS = {"公园": "休闲", "学校": "教育", "软件": "technology"}
 OPENINGS = ["", "你看，", "听说", "昨天", "现在", "其实", "所以", "不过", "后来", "当然"]
 
 
@@ -33,6 +36,20 @@ def pairs(openings):
 
 def write_pairs(path, rows):
     path.write_text("".join(f"{source}\t{target}\n" for source, target in rows), encoding="utf-8")
+    return path
+
+
+def labelled(openings):
+    """Two sentences after each opening, with the topics that they name."""
+    texts = [o + one + other for o in openings for one, other in combinations(SENTENCES, 2)]
+    return [
+        (text, sorted(topic for word, topic in TOPICS.items() if word in text)) for text in texts
+    ]
+
+
+def write_labelled(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "labels"), *((t, ",".join(ls)) for t, ls in rows)])
     return path
 
 

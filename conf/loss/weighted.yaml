@@ -1,2 +1,2 @@
 name: weighted
-weight: null  # of a wrong character; null takes it from the training counts, by loss.power
+weight: null  # of the rare class; null takes it from the training counts, by loss.power

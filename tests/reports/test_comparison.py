@@ -57,9 +57,11 @@ def test_the_interval_is_paired(write_run):
     best, close, far, same = (write_run(n, {"budget": i}) for i, n in enumerate((40, 38, 10, 40)))
     assert compare([best, same]).lead == (0, 0, 0)
     narrow, wide = compare([best, close]).lead, compare([best, far]).lead
-    assert narrow.low == 0 < narrow.observed < narrow.high and "within" in str(narrow)
+    assert narrow.low == 0 < narrow.observed < narrow.high and "within" in narrow.in_words(
+        "sentence"
+    )
     assert wide.observed == pytest.approx(4 / 5 - 2 / 7)
-    assert 0 < wide.low < wide.observed < wide.high and "more than" in str(wide)
+    assert 0 < wide.low < wide.observed < wide.high and "more than" in wide.in_words("sentence")
 
 
 def test_different_validation_sets_get_no_interval(write_run, sweep):

@@ -1,8 +1,8 @@
 import asyncio
 import threading
 
-from zhspell.inference.corrector import CHUNK_CHARACTERS
 from zhspell.serving.batching import Batcher
+from zhspell.text.chunks import CHUNK_CHARACTERS
 
 
 def run_behind_a_busy_model(requests, cancel=()):

@@ -22,13 +22,13 @@ def test_worked_example(name):
     loss = Loss(name, weight=10.0)
     p = torch.where(WRONG, RIGHT_ANSWER, 1 - RIGHT_ANSWER)
     logits = torch.stack([RIGHT_ANSWER, 1 - RIGHT_ANSWER], dim=1).log()
-    assert loss.detection(p.logit(), WRONG).item() == pytest.approx(WORKED[name])
+    assert loss.binary(p.logit(), WRONG).item() == pytest.approx(WORKED[name])
     labels = torch.zeros(3, dtype=torch.long)
-    assert loss.correction(logits, labels, WRONG).item() == pytest.approx(WORKED[name])
+    assert loss.categorical(logits, labels, WRONG).item() == pytest.approx(WORKED[name])
 
 
 def test_a_batch_with_no_label_costs_nothing():
-    assert Loss().detection(torch.zeros(0), torch.zeros(0, dtype=torch.bool)) == 0
+    assert Loss().binary(torch.zeros(0), torch.zeros(0, dtype=torch.bool)) == 0
 
 
 def test_class_weight():

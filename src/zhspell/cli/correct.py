@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from zhspell.cli.model_options import add_model_options, load_corrector
+from zhspell.cli.text_input import BYTE_ORDER_MARK, STANDARD_INPUT, encoding_of, reading_lines
 from zhspell.errors import UserError, require
 
 if TYPE_CHECKING:
     from zhspell import Correction, Corrector, Edit
-
-STANDARD_INPUT = "-"
-BYTE_ORDER_MARK = "\ufeff"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     names = args.files or [STANDARD_INPUT]
     require(not (args.in_place and STANDARD_INPUT in names), "--in-place needs a FILE")
-    encodings = [_encoding_of(name, args.encoding) for name in names]
+    encodings = [encoding_of(name, args.encoding) for name in names]
     corrector = load_corrector(args)
     require(
         corrector.card.corrects or not args.in_place,
@@ -55,42 +53,15 @@ def run(args: Namespace) -> None:
         sys.exit(1)
 
 
-def _encoding_of(name: str, given: str | None) -> str:
-    from zhspell.data.reading import detect_encoding
-
-    if name != STANDARD_INPUT:
-        require(Path(name).exists(), f"no such file: {name}")
-        require(
-            not os.path.samestat(Path(name).stat(), os.fstat(sys.stdout.fileno())),
-            f"{name} is both input and output: use --in-place",
-        )
-    try:
-        if given or name == STANDARD_INPUT or not Path(name).is_file():
-            return codecs.lookup(given or "utf-8").name
-    except LookupError:
-        raise UserError(f"unknown encoding {given}: try utf-8, gb18030 or big5") from None
-    return detect_encoding(name)
-
-
 def _process(corrector: "Corrector", name: str, encoding: str, args: Namespace) -> bool:
     """Correct one input, and say whether it had an error."""
-    from tqdm import tqdm
-
     from zhspell.files import staged
-    from zhspell.inference.streams import line_chunks
 
     with ExitStack() as stack:
         output: Any = sys.stdout.buffer
         if args.in_place:
             output = stack.enter_context(stack.enter_context(staged(Path(name))).open("wb"))
-        piped = name == STANDARD_INPUT
-        stream: Any = sys.stdin.buffer if piped else stack.enter_context(Path(name).open("rb"))
-        if encoding == "utf-16":  # that codec would write this machine's byte order, not the file's
-            encoding += "-be" if stream.peek(2).startswith(codecs.BOM_UTF16_BE) else "-le"
-        size = os.fstat(stream.fileno()).st_size or None
-        quiet = output.isatty() or not sys.stderr.isatty()
-        bar = tqdm(total=size, unit="B", unit_scale=True, delay=2, leave=False, disable=quiet)
-        chunks = line_chunks(stream, name, encoding, stack.enter_context(bar).update)
+        chunks, encoding = stack.enter_context(reading_lines(name, encoding, output.isatty()))
         is_report = args.json or args.check or args.diff or output.isatty()
         encoder = codecs.getincrementalencoder("utf-8" if is_report else encoding)()
         found, line = False, 0

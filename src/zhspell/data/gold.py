@@ -1,13 +1,13 @@
 """Labelled pairs to score against."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zhspell.data.reading import Reader, Row, Skipped
 from zhspell.data.settings import is_embedded, origin_of
-from zhspell.errors import require
+from zhspell.errors import UserError, require
 
 # Scores on such errors say little about real text, so a mark goes wherever they are shown.
 CAVEATS = {"model_written": "the model-written set", "synthetic_errors": "synthetic errors"}
@@ -33,6 +33,17 @@ class GoldSet:
 
 def count_reasons(rows: Iterable[Skipped]) -> str:
     return ", ".join(f"{why}: {n:,}" for why, n in Counter(r.reason for r in rows).most_common())
+
+
+def require_usable(
+    name: str, rows: int, skipped: Sequence[Skipped], max_unusable: float, advice: str
+) -> None:
+    if not rows or len(skipped) > max_unusable * (rows + len(skipped)):
+        raise UserError(
+            f"{name}: {len(skipped):,} of {rows + len(skipped):,} rows are unusable "
+            f"({count_reasons(skipped)}), the first on line {skipped[0].line}.\n"
+            f"{advice}, or raise data.max_unusable."
+        )
 
 
 def is_scored(row: Row, unequal_as_misses: bool) -> bool:

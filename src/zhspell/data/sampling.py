@@ -25,9 +25,14 @@ def sample_epoch(
     clean = np.flatnonzero(errors == 0)
     order = rng.permutation(len(clean)) if hardness is None else np.argsort(-hardness)
     expected[clean[order[round(settings.clean * len(clean)) :]]] = 0
+    return draw_rows(expected, rng)
+
+
+def draw_rows(expected: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Shuffled indices, each as often on average as `expected` says."""
     repeats = expected.astype(np.int32)
-    repeats += rng.random(len(errors), np.float32) < expected % 1  # 1.5 is once or twice
-    indices = np.arange(len(errors), dtype=np.int32).repeat(repeats)
+    repeats += rng.random(len(expected), np.float32) < expected % 1  # 1.5 is once or twice
+    indices = np.arange(len(expected), dtype=np.int32).repeat(repeats)
     rng.shuffle(indices)
     return indices
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from zhspell.data.alignment import UNKNOWN
 from zhspell.data.corpus import NO_SOURCE, Corpus, sentence_key
-from zhspell.data.gold import GoldSet, Pair, count_reasons, read_gold
+from zhspell.data.gold import GoldSet, Pair, read_gold, require_usable
 from zhspell.data.reading import Reader, Skipped, read_confusions
 from zhspell.data.settings import DataSettings
 from zhspell.data.synthesis import SynthesisSettings, Synthesizer
-from zhspell.errors import UserError, require
+from zhspell.errors import require
 
 MAX_VAL_SHARE = 0.1
 
@@ -46,8 +46,8 @@ def load_splits(
     val, test = (read_gold(readers[s], settings.unequal_as_misses) for s in ("val", "test"))
     corpus = Corpus(readers["train"], max_length)
     for reader, (rows, skipped, _) in zip(readers["train"], corpus.readings, strict=True):
-        if not rows or len(skipped) > settings.max_unusable * (rows + len(skipped)):
-            raise UserError(_too_many_unusable(reader, rows, skipped))
+        advice = "See `zhspell data check FILE`"
+        require_usable(reader.source.location, rows, skipped, settings.max_unusable, advice)
     keys = corpus.column("key")
     held = np.array([sentence_key(pair.target) for pair in val.pairs + test.pairs], np.uint64)
     overlapping = _among(keys, held)
@@ -64,14 +64,6 @@ def load_splits(
     train = np.flatnonzero(usable).astype(np.int32)
     return Splits(
         corpus, train, val, test if test.pairs else None, synthesizer, int(overlapping.sum())
-    )
-
-
-def _too_many_unusable(reader: Reader, rows: int, skipped: list[Skipped]) -> str:
-    return (
-        f"{reader.source.location}: {len(skipped):,} of {rows + len(skipped):,} rows are unusable "
-        f"({count_reasons(skipped)}), the first on line {skipped[0].line}.\n"
-        "See `zhspell data check FILE`, or raise data.max_unusable."
     )
 
 

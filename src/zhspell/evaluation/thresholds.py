@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,12 @@ class ThresholdSettings:
 
     def choose(self, curve: Curve) -> float:
         if self.value == "f_beta":
-            return _best({t: objective(scores, self.beta) for t, scores in curve.items()})
+            return best_threshold({t: objective(scores, self.beta) for t, scores in curve.items()})
         if self.value == "max_fpr":
             allowed = [t for t in curve if curve[t]["false_positive_rate"] <= self.max_fpr]
-            return _best({t: headline(curve[t], "recall") for t in allowed or [max(curve)]})
+            return best_threshold(
+                {t: headline(curve[t], "recall") for t in allowed or [max(curve)]}
+            )
         return float(self.value)
 
 
@@ -53,7 +56,8 @@ def headline(scores: Mapping[str, float], name: str) -> float:
     return scores.get(f"correction_{name}", scores[f"detection_{name}"])
 
 
-def _best(merit: Mapping[float, float]) -> float:
+def best_threshold(merit: Mapping[float, float]) -> float:
     """The middle one of the best thresholds, which is the furthest from a cliff."""
-    tied = [threshold for threshold in merit if np.isclose(merit[threshold], max(merit.values()))]
+    values = np.array(list(merit.values()))
+    tied = list(compress(merit, np.isclose(values, values.max())))
     return tied[len(tied) // 2]

@@ -9,12 +9,11 @@ from zhspell.errors import require, require_share
 from zhspell.inference.rules import Rules
 from zhspell.inference.scanning import MAX_CANDIDATES, Backend, Scan, scan_texts
 from zhspell.networks.folder import EXPORT_FILE, WEIGHTS_FILE, ModelCard, find_model
+from zhspell.text.chunks import in_chunks
 from zhspell.text.edits import Candidate, Correction, Edit
 from zhspell.text.script import Script, script_of, to_simplified, to_traditional
 
 MAX_TEXT_LENGTH = 20_000_000
-# Enough to sort into full batches of like length; few enough to keep memory flat.
-CHUNK_CHARACTERS = 20_000
 _SCRIPT_CONTEXT = 4
 
 
@@ -126,19 +125,6 @@ class Corrector:
             return None
         offered = tuple(o for o in others if o.replacement not in same and o.score >= 0)
         return Edit(place, place + 1, source, best.replacement, best.score, offered)
-
-
-def in_chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    chunk, size = [], 0
-    for text in texts:
-        require(isinstance(text, str), f"a text must be a str, not {type(text).__name__}")
-        chunk.append(text)
-        size += len(text) + 1
-        if size >= CHUNK_CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def _in_script(char: str, scan: Scan, place: int) -> str:

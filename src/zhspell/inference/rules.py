@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 
 from zhspell.errors import require
 from zhspell.text.edits import Edit
+from zhspell.text.terms import TermFinder
 
 
 class Rules:
     def __init__(self, protected: Iterable[str], replacements: Mapping[str, str]) -> None:
         require(not isinstance(protected, str), "protected terms come as a list, not one string")
         require("" not in replacements, "a replacement needs some text to replace")
-        self._protected = _Finder([term for term in protected if term])
-        self._replaced = _Finder(list(replacements))
+        self._protected = TermFinder([term for term in protected if term])
+        self._replaced = TermFinder(list(replacements))
         self._replacements = dict(replacements)
 
     def apply(self, text: str) -> tuple[list[Edit], np.ndarray]:
@@ -33,15 +33,3 @@ class Rules:
                 if self._replacements[source] != source:
                     edits.append(Edit(start, end, source, self._replacements[source], 1.0))
         return edits, taken
-
-
-class _Finder:
-    def __init__(self, terms: list[str]) -> None:
-        self._automaton = AhoCorasick(terms) if terms else None
-
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        if self._automaton is None:
-            return []
-        valid = text.encode(errors="replace").decode()  # the library refuses lone surrogates
-        matches = self._automaton.find_matches_as_indexes(valid, overlapping=True)
-        return [(start, end) for _, start, end in matches]

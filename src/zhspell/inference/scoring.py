@@ -6,7 +6,8 @@ from tqdm import tqdm
 from zhspell.data.gold import GoldSet
 from zhspell.evaluation.counts import changes_between, changes_of, count, scores, total
 from zhspell.evaluation.ranking import HISTOGRAM_SHAPE, ranking_scores, score_histogram
-from zhspell.inference.corrector import Corrector, in_chunks
+from zhspell.inference.corrector import Corrector
+from zhspell.text.chunks import in_chunks
 
 
 def evaluate(corrector: Corrector, gold: GoldSet) -> dict[str, float]:

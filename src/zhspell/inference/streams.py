@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from zhspell.errors import UserError, require
-from zhspell.inference.corrector import CHUNK_CHARACTERS, MAX_TEXT_LENGTH
+from zhspell.inference.corrector import MAX_TEXT_LENGTH
+from zhspell.text.chunks import CHUNK_CHARACTERS
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from zhspell.inference.scanning import MAX_CANDIDATES
 from zhspell.networks.models import Network
-from zhspell.networks.precision import fastest_dtype
+from zhspell.networks.precision import predicting_in, to_fastest
 
 
 class Ranker(nn.Module):
@@ -43,20 +43,9 @@ class TorchBackend:
 
     @classmethod
     def fastest(cls, networks: Sequence[Network]) -> "TorchBackend":
-        """Move networks that will not train again to the best device and precision."""
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        dtype = fastest_dtype(device)
-        for network in networks:
-            for module in network.to(device).modules():
-                if isinstance(module, nn.Linear):
-                    module.to(dtype)  # autocast would convert these weights on every call
-        return cls(networks, dtype)
+        return cls(networks, to_fastest(nn.ModuleList(networks)))
 
     def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        mixed = self.dtype != torch.float32
-        with (
-            torch.no_grad(),
-            torch.autocast(self.device.type, self.dtype if mixed else None, mixed),
-        ):
+        with predicting_in(self.device, self.dtype):
             scores, candidates = self.ranker(*(torch.from_numpy(x).to(self.device) for x in inputs))
         return scores.cpu().numpy(), candidates.cpu().numpy()

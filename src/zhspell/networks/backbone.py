@@ -101,10 +101,35 @@ class Backbone(nn.Module):
         return nn.functional.linear(states, weight, self.output_bias).float()
 
     def freeze(self, embeddings: bool, share_of_layers: float) -> None:
-        base = self.language_model.base_model
-        base.embeddings.requires_grad_(not embeddings)
-        layers = next(module for module in base.modules() if isinstance(module, nn.ModuleList))
-        layers[: int(share_of_layers * len(layers))].requires_grad_(False)
+        _freeze(self.language_model.base_model, embeddings, share_of_layers)
+
+
+class Trunk(nn.Module):
+    """A backbone's embeddings and lowest `layers`, with no output head."""
+
+    def __init__(self, backbone: Backbone, layers: int | None = None) -> None:
+        super().__init__()
+        self.model = backbone.language_model.base_model
+        if layers is not None:
+            del _layers_of(self.model)[layers:]
+        self.output_size = self.model.config.hidden_size
+        self.config = backbone.config | {"num_hidden_layers": len(_layers_of(self.model))}
+
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        return self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+
+    def freeze(self, embeddings: bool, share_of_layers: float) -> None:
+        _freeze(self.model, embeddings, share_of_layers)
+
+
+def _layers_of(model: Any) -> nn.ModuleList:
+    return next(module for module in model.modules() if isinstance(module, nn.ModuleList))
+
+
+def _freeze(model: Any, embeddings: bool, share_of_layers: float) -> None:
+    model.embeddings.requires_grad_(not embeddings)
+    layers = _layers_of(model)
+    layers[: int(share_of_layers * len(layers))].requires_grad_(False)
 
 
 def _cached_snapshot(name: str) -> str | None:

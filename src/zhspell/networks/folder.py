@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from zhspell.errors import UserError, first_line, require
+from zhspell.tasks import SPELLING, task_of
 from zhspell.text.vocabulary import Vocabulary
 
 FORMAT = 1
@@ -29,27 +30,41 @@ class ModelCard:
     networks: list[dict[str, Any]]  # the settings of each; several make an ensemble
 
     def write(self, folder: Path) -> None:
-        settings = {"format": FORMAT, **asdict(self)}
-        vocabulary = settings.pop("vocabulary")
-        (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=2), encoding="utf-8")
-        (folder / VOCABULARY_FILE).write_text(json.dumps(vocabulary), encoding="utf-8")
+        write_card(folder, asdict(self))
 
     @classmethod
     def read(cls, folder: Path) -> "ModelCard":
-        with reading(folder / VOCABULARY_FILE) as file:
-            vocabulary = Vocabulary(**json.loads(file.read_bytes()))
-        with reading(folder / SETTINGS_FILE) as file:
-            settings = json.loads(file.read_bytes())
-            version = settings.pop("format")
-            require(
-                version <= FORMAT,
-                f"{folder} has model format {version} and this zhspell reads up to {FORMAT}: "
-                "upgrade zhspell",
-            )
-            card = cls(vocabulary, **settings)
+        with reading_card(folder, SPELLING) as settings:
+            card = cls(**settings)
             if not (0 <= card.threshold <= 1 and card.window > 0):
                 raise ValueError("the threshold or the window is out of range")
             return card
+
+
+def write_card(folder: Path, fields: dict[str, Any]) -> None:
+    settings = {"format": FORMAT, **fields}
+    vocabulary = settings.pop("vocabulary")
+    (folder / SETTINGS_FILE).write_text(json.dumps(settings, indent=2), encoding="utf-8")
+    (folder / VOCABULARY_FILE).write_text(json.dumps(vocabulary), encoding="utf-8")
+
+
+@contextmanager
+def reading_card(folder: Path, task: str) -> Iterator[dict[str, Any]]:
+    """The fields that `write_card` was given, if they are those of a model for `task`."""
+    with reading(folder / VOCABULARY_FILE) as file:
+        saved = json.loads(file.read_bytes())
+        vocabulary = None if saved is None else Vocabulary(**saved)
+    with reading(folder / SETTINGS_FILE) as file:
+        settings = json.loads(file.read_bytes())
+        version, own = settings.pop("format"), task_of(settings)
+        require(
+            version <= FORMAT,
+            f"{folder} has model format {version} and this zhspell reads up to {FORMAT}: "
+            "upgrade zhspell",
+        )
+        command = "correct" if own == SPELLING else own
+        require(own == task, f"{folder} is a model for another job: use `zhspell {command}`")
+        yield settings | {"vocabulary": vocabulary}
 
 
 @contextmanager

@@ -1,6 +1,10 @@
-"""The fastest floating-point type that a device computes natively."""
+"""The fastest floating-point type that a device computes natively, and predicting in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
+from torch import nn
 
 
 def fastest_dtype(device_type: str) -> torch.dtype:
@@ -11,3 +15,20 @@ def fastest_dtype(device_type: str) -> torch.dtype:
     if device_type == "cpu" and torch.cpu._is_avx512_bf16_supported():
         return torch.bfloat16
     return torch.float32
+
+
+def to_fastest(network: nn.Module) -> torch.dtype:
+    """Move a network that will not train again to the best device, and give the type to run in."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    dtype = fastest_dtype(device)
+    for module in network.to(device).modules():
+        if isinstance(module, nn.Linear):
+            module.to(dtype)  # autocast would convert these weights on every call
+    return dtype
+
+
+@contextmanager
+def predicting_in(device: torch.device, dtype: torch.dtype) -> Iterator[None]:
+    mixed = dtype != torch.float32
+    with torch.no_grad(), torch.autocast(device.type, dtype if mixed else None, mixed):
+        yield

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model
 from torch import nn
 
 from zhspell.errors import UserError, require
@@ -23,6 +23,7 @@ from zhspell.networks.folder import (
 )
 from zhspell.networks.models import NETWORKS, Network, build_network
 from zhspell.networks.settings import EncoderSettings, NetworkSettings
+from zhspell.networks.weights import save_weights
 from zhspell.text.vocabulary import Vocabulary
 
 
@@ -42,8 +43,7 @@ def save_networks(networks: Sequence[Network], threshold: float, folder: Path) -
     with staged(folder) as draft:
         draft.mkdir()
         describe(networks, threshold).write(draft)
-        save_model(nn.ModuleList(networks), str(draft / WEIGHTS_FILE))
-        (draft / WEIGHTS_FILE).chmod((draft / SETTINGS_FILE).stat().st_mode)  # written private
+        save_weights(nn.ModuleList(networks), draft / WEIGHTS_FILE)
 
 
 def save_ensemble(locations: Sequence[str], folder: Path, threshold: float | None) -> None:

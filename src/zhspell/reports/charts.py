@@ -39,7 +39,7 @@ def learning_curves(comparison: Comparison) -> list[Chart]:
 
     scores = [Line(v, points, points) for v in comparison.variants if (points := _mean(v, f1))]
     losses = [Line(v, points, []) for v in comparison.variants if (points := _mean(v, _loss))]
-    title = f"Validation {comparison.task} F1{comparison.marks('val')}"
+    title = f"Validation {comparison.focus.score} F1{comparison.marks('val')}"
     return [
         Chart(name, "characters trained on", Axis.log(_xs(lines)), y_axis(_ys(lines)), lines)
         for name, lines, y_axis in (
@@ -53,19 +53,19 @@ def learning_curves(comparison: Comparison) -> list[Chart]:
 def threshold_curves(comparison: Comparison) -> list[Chart]:
     charts = []
     for name in ("precision", "recall"):
-        lines = [_against_threshold(v, comparison.task, name) for v in comparison.variants]
-        title = f"Validation {comparison.task} {name}{comparison.marks('val')}"
+        lines = [_against_threshold(v, comparison.focus.rates, name) for v in comparison.variants]
+        title = f"Validation {comparison.focus.rates} {name}{comparison.marks('val')}"
         charts.append(
             Chart(title, "threshold", Axis.linear([0, 1]), Axis.linear(_ys(lines)), lines)
         )
     return charts
 
 
-def _against_threshold(variant: Variant, task: str, name: str) -> Line:
+def _against_threshold(variant: Variant, rates: str, name: str) -> Line:
     def curve(run: Run) -> Points:
         # Where nothing is found, a precision of 0 is only a convention.
         return [
-            (at["threshold"], 100 * at[f"{task}_{name}"] if at[f"{task}_recall"] else math.nan)
+            (at["threshold"], 100 * at[f"{rates}_{name}"] if at[f"{rates}_recall"] else math.nan)
             for at in run.curve
         ]
 

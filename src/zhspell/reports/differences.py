@@ -6,10 +6,9 @@ from itertools import combinations
 from pathlib import PurePath
 from typing import Any, cast
 
-from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from zhspell.training.overrides import CONF
+from zhspell.training.overrides import compose
 from zhspell.training.run_folder import flatten
 
 ABSENT = "-"
@@ -38,7 +37,8 @@ def _tells_apart(key: str, variants: Sequence[Flat]) -> bool:
 
 
 def _choices(settings: Flat) -> tuple[str, ...]:
-    return tuple(f"{group}={settings[group]}" for group in _GROUPS)
+    experiment = [f"experiment={settings['task']}"] if "task" in settings else []
+    return (*experiment, *(f"{group}={settings[group]}" for group in _GROUPS if group in settings))
 
 
 def _is_default(key: str, settings: Flat) -> bool:
@@ -47,9 +47,7 @@ def _is_default(key: str, settings: Flat) -> bool:
 
 @cache
 def _defaults(choices: tuple[str, ...]) -> Flat:
-    with initialize_config_dir(str(CONF), version_base="1.3"):
-        config = compose("train", list(choices))
-    return flatten(cast(Flat, OmegaConf.to_container(config, resolve=True)))
+    return flatten(cast(Flat, OmegaConf.to_container(compose(choices), resolve=True)))
 
 
 def _column(key: str, variants: Sequence[Flat]) -> list[str]:

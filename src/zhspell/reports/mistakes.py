@@ -1,15 +1,32 @@
-"""What a run got wrong on validation: whole sentences, and the characters within them."""
+"""What a spelling run got wrong on validation: whole sentences, and the characters within them."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from zhspell.reports.runs import Run, Sentence
+from zhspell.evaluation.counts import Changes, Counts, changes_between, count
+from zhspell.reports.runs import Run
 
 MISSED, FALSE_ALARM, MISCORRECTED = "Missed", "False alarm", "Changed, but not made right"
 
 # Each character of a text, and whether it is marked.
 Marked = list[tuple[str, bool]]
+
+
+class Sentence(NamedTuple):
+    """A validation sentence, and what a run changed in it."""
+
+    source: str
+    target: str
+    predicted: Changes
+
+    @property
+    def truth(self) -> Changes:
+        return changes_between(self.source, self.target)
+
+    @property
+    def counts(self) -> Counts:
+        return count(self.truth, self.predicted)
 
 
 class Mistake(NamedTuple):
@@ -24,19 +41,32 @@ class Confusion(NamedTuple):
     output: str | None  # None where a detector marked the place
 
 
+def corrects(run: Run) -> bool:
+    return "val/correction_f1" in run.metrics
+
+
+def sentences_of(run: Run) -> list[Sentence]:
+    return [
+        Sentence(a["source"], a["target"], {e["start"]: e["replacement"] for e in a["edits"]})
+        for a in run.answers
+    ]
+
+
 def mistakes_by_kind(run: Run) -> dict[str, list[Mistake]]:
     kinds: dict[str, list[Mistake]] = {MISSED: [], FALSE_ALARM: [], MISCORRECTED: []}
-    for sentence in run.sentences:
+    for sentence in sentences_of(run):
         counts = sentence.counts
         if counts.clean_changed:
             kinds[FALSE_ALARM].append(_mistake(sentence))
-        elif counts.is_mistake(run.corrects):
+        elif counts.is_mistake(corrects(run)):
             kinds[MISCORRECTED if counts.changed else MISSED].append(_mistake(sentence))
     return {kind: mistakes for kind, mistakes in kinds.items() if mistakes}
 
 
 def confusions(run: Run) -> Counter[Confusion]:
-    return Counter(confusion for sentence in run.sentences for confusion in _confusions(sentence))
+    return Counter(
+        confusion for sentence in sentences_of(run) for confusion in _confusions(sentence)
+    )
 
 
 def _confusions(sentence: Sentence) -> Iterator[Confusion]:

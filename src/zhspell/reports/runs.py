@@ -2,67 +2,51 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from zhspell.errors import UserError, first_line, require
-from zhspell.evaluation.counts import Changes, Counts, changes_between, count
 from zhspell.files import fingerprint
 from zhspell.training.run_folder import RunFolder, read_json
 
-
-class Sentence(NamedTuple):
-    """A validation sentence, and what a run changed in it."""
-
-    source: str
-    target: str
-    predicted: Changes
-
-    @property
-    def truth(self) -> Changes:
-        return changes_between(self.source, self.target)
-
-    @property
-    def counts(self) -> Counts:
-        return count(self.truth, self.predicted)
+_REPEATS = ("seed", "data.fold")
 
 
 @dataclass
 class Run:
     path: Path
-    settings: dict[str, Any]  # flat, and without the seed
-    seed: int
+    settings: dict[str, Any]  # flat, and without those of `repeat`
+    repeat: dict[str, int]  # the seed, and any fold
     data: str  # a fingerprint of its files' contents
     metrics: dict[str, float]
     history: list[dict[str, float]]
     curve: list[dict[str, float]]  # the validation scores at each threshold
-    sentences: list[Sentence]
+    answers: list[dict[str, Any]]  # on validation: each source and target, and what the task adds
 
     @classmethod
     def read(cls, folder: RunFolder) -> "Run":
         try:
             record, validation = read_json(folder.record), read_json(folder.validation)
+            settings = record["settings"]
+            repeat = {key: settings.pop(key) for key in _REPEATS if settings.get(key) is not None}
             return cls(
                 path=folder.path,
-                settings={key: v for key, v in record["settings"].items() if key != "seed"},
-                seed=record["settings"]["seed"],
+                settings=settings,
+                repeat=repeat,
                 data=fingerprint(list(record["checksums"].values())),
                 metrics=read_json(folder.metrics),
                 history=read_json(folder.history),
                 curve=validation["curve"],
-                sentences=list(map(_sentence, validation["sentences"])),
+                answers=validation["sentences"],
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else first_line(error)
             raise UserError(f"cannot read the run in {folder.path}: {cause}") from error
 
-    @property
-    def corrects(self) -> bool:
-        return "val/correction_f1" in self.metrics
-
-    @property
+    @cached_property
     def validation_set(self) -> str:
-        return fingerprint([(sentence.source, sentence.target) for sentence in self.sentences])
+        return fingerprint([(answer["source"], answer["target"]) for answer in self.answers])
 
 
 def find_runs(paths: Iterable[Path]) -> tuple[list[Run], list[str]]:
@@ -79,8 +63,3 @@ def find_runs(paths: Iterable[Path]) -> tuple[list[Run], list[str]]:
     runs = [Run.read(folder) for folder in folders.values() if folder.metrics.exists()]
     require(runs, f"no finished run to report on: {'; '.join(left_out)}")
     return runs, left_out
-
-
-def _sentence(saved: dict[str, Any]) -> Sentence:
-    predicted = {edit["start"]: edit["replacement"] for edit in saved["edits"]}
-    return Sentence(saved["source"], saved["target"], predicted)

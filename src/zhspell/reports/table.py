@@ -2,10 +2,10 @@
 
 from statistics import fmean, stdev
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
 from zhspell.reports.comparison import Comparison, Variant
 from zhspell.reports.differences import ABSENT
+from zhspell.text.tables import aligned
 
 
 class Score(NamedTuple):
@@ -25,15 +25,9 @@ class Column(NamedTuple):
 
 def score_columns(comparison: Comparison) -> list[Column]:
     """The ranking score first. A column that no run has a figure for is left out."""
-    task = comparison.task
-    f1 = {f"{name}_f1": f"{name} F1" for name in (task, "correction")}
-    beside = {
-        f"{task}_precision": "precision",
-        f"{task}_recall": "recall",
-        "false_positive_rate": "FPR",
-        "threshold": "threshold",
-    }
-    first, *others = f1.items()
+    focus = comparison.focus
+    first, *others = ((f"{name}_f1", f"{name} F1") for name in (focus.score, *focus.other_f1))
+    beside = focus.beside | {"threshold": "threshold"}
     titles = {"val": [first, *beside.items(), *others], "test": [first, *others]}
     return [
         Column(split, title, [_score(variant, split, name) for variant in comparison.variants])
@@ -51,10 +45,10 @@ def as_text(comparison: Comparison) -> str:
         ["", "runs", *(str(len(variant.runs)) for variant in variants)],
         *([c.split, c.title, *map(str, c.cells)] for c in score_columns(comparison)),
     ]
-    rows = ["  ".join(row).rstrip() for row in zip(*map(_padded, columns), strict=True)]
-    lead = [f"{comparison.lead}{comparison.marks('val')}"] if comparison.lead else []
+    rows = aligned(zip(*columns, strict=True))
+    lead = [comparison.lead_in_words] if comparison.lead else []
     best = f"Best run: {comparison.best_run.path}"
-    return "\n".join([comparison.basis, "", *rows, "", *lead, *comparison.warnings, best])
+    return "\n".join([comparison.focus.basis, "", *rows, "", *lead, *comparison.warnings, best])
 
 
 def _score(variant: Variant, split: str, name: str) -> Score:
@@ -68,9 +62,3 @@ def _score(variant: Variant, split: str, name: str) -> Score:
         return Score(mean)
     spread = f" ± {100 * stdev(values):.2f}" if len(values) > 1 else ""
     return Score(mean, spread, variant.marks(split))
-
-
-def _padded(cells: list[str]) -> list[str]:
-    # A file's name may be Chinese, and a terminal gives each such character two columns.
-    widths = [sum(1 + (east_asian_width(c) in "WF") for c in cell) for cell in cells]
-    return [cell + " " * (max(widths) - width) for cell, width in zip(cells, widths, strict=True)]

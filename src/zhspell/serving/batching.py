@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Generic, TypeVar
 
-from zhspell.inference.corrector import CHUNK_CHARACTERS
 from zhspell.inference.scanning import Scan
+from zhspell.text.chunks import CHUNK_CHARACTERS
 
 Answer = TypeVar("Answer")
 

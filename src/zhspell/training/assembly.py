@@ -1,56 +1,20 @@
-"""From settings to the Trainer, the LightningModule and the DataModule."""
+"""From settings to the LightningModule and the DataModule for spelling."""
 
-import logging
-import warnings
 from dataclasses import replace
-from typing import Any
 
-from pytorch_lightning import Trainer, seed_everything
-from pytorch_lightning.utilities.exceptions import MisconfigurationException
+from pytorch_lightning import seed_everything
 
 from zhspell.data.reading import Reader
 from zhspell.data.splits import load_splits
-from zhspell.errors import UserError, first_line
 from zhspell.networks.backbone import Backbone
 from zhspell.networks.folder import find_model
 from zhspell.networks.models import Network, build_network
-from zhspell.networks.precision import fastest_dtype
 from zhspell.networks.saving import describe, load_for_training
-from zhspell.training.callbacks import AtomicCheckpointIO
 from zhspell.training.datamodule import SpellingData
 from zhspell.training.losses import Loss, class_weight
-from zhspell.training.modules import MODULES, PRECISIONS, SpellingModule
+from zhspell.training.modules import MODULES, SpellingModule
 from zhspell.training.optimization import default_lr
-from zhspell.training.run_folder import RunFolder
 from zhspell.training.settings import Settings
-
-
-def make_trainer(options: dict[str, Any], run: RunFolder) -> Trainer:
-    for library in ("pytorch_lightning", "lightning_fabric"):
-        logging.getLogger(library).setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric|torchmetrics")
-    fixed: dict[str, Any] = {
-        "default_root_dir": run.path,
-        "plugins": [AtomicCheckpointIO()],
-        "logger": False,
-        "max_epochs": 1,
-        "num_sanity_val_steps": 0,
-        "use_distributed_sampler": False,
-        "enable_checkpointing": False,
-        "enable_progress_bar": False,
-        "enable_model_summary": False,
-        "inference_mode": False,  # metric states made under it could not be updated later
-    }
-    if clash := {*fixed, "max_steps", "max_time"} & options.keys():
-        raise UserError(f"zhspell sets trainer.{min(clash)} itself; to stop earlier, use budget=N")
-    try:
-        if options["precision"] == "auto":
-            probe = Trainer(accelerator=options["accelerator"], devices=1, barebones=True)
-            dtype = fastest_dtype(probe.strategy.root_device.type)
-            options = options | {"precision": PRECISIONS[dtype]}
-        return Trainer(**fixed, **options)
-    except (MisconfigurationException, TypeError, ValueError) as error:
-        raise UserError(f"trainer: {first_line(error)}") from error
 
 
 def assemble(

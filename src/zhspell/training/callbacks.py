@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from zhspell.errors import UserError, first_line, require
 from zhspell.files import staged
-from zhspell.training.modules import SpellingModule
+from zhspell.training.scheduled_module import ScheduledModule
 
 _POINTS_ON_THE_CURVE = 100
 _MOST_STEPS_BETWEEN_POINTS = 50
@@ -41,8 +41,7 @@ class History(Callback):
     def on_validation_end(self, trainer: Trainer, pl_module: Any) -> None:
         if trainer.state.fn == "fit":
             self.flush(trainer)
-            curve = pl_module.outcome.curve
-            scores = curve[pl_module.settings.threshold.choose(curve)] | self.marks
+            scores = pl_module.judged_scores() | self.marks
             self._add(trainer, {f"val/{name}": value for name, value in scores.items()})
 
     def flush(self, trainer: Trainer) -> None:
@@ -59,7 +58,7 @@ class History(Callback):
 
     def _add(self, trainer: Trainer, values: dict[str, float]) -> None:
         point = {"characters": self.seen, **values}
-        cast(SpellingModule, trainer.lightning_module).history.append(point)
+        cast(ScheduledModule, trainer.lightning_module).history.append(point)
         for logger in trainer.loggers:
             logger.log_metrics(point, trainer.global_step)
 

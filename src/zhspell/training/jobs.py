@@ -17,19 +17,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from zhspell.data.public import PUBLIC_SETS
-from zhspell.data.settings import EMBEDDED, open_readers
+from zhspell.data.settings import EMBEDDED
 from zhspell.errors import INTERRUPTED_STATUS, UserError, require
 from zhspell.files import checksum, fingerprint, write_json
-from zhspell.networks.folder import WEIGHTS_FILE, find_model
+from zhspell.tasks import task_part
 from zhspell.training.run_folder import RunFolder, flatten, read_json
-from zhspell.training.settings import Settings
 
 _PACKAGES = ("zhspell", "torch", "pytorch-lightning", "transformers", "hydra-core", "numpy")
-_PATHS = {
-    "data": ("train", "val", "test", "train_targets", "val_targets", "test_targets", "confusions"),
-    "model": ("backbone",),
-    "sampling": ("hardest_by",),
-}
 
 
 def start_run(config: dict[str, Any], run: RunFolder) -> float:
@@ -65,26 +59,22 @@ def sweep_job(config: dict[str, Any], sweep: Path) -> float:
     decisive = decisive_settings(config)
     threshold = {key: decisive.pop(key) for key in list(decisive) if key.startswith("threshold")}
     training = fingerprint([decisive, list(checksums.values())])[:8]
-    family = f"{decisive['model']}-{decisive['loss']}-{training}"
+    family = f"{config['model']['name']}-{config['loss']['name']}-{training}"
     run = RunFolder(sweep / f"{family}-{fingerprint(threshold)[:4]}")
     with _claim(sweep / f".{family}.lock", wait=True):
         if _is_leader() and not run.record.exists():
             # Jobs that differ only in their threshold share one training.
-            if sibling := next(sweep.glob(f"{family}-*/{run.metrics.name}"), None):
-                checkpoints = RunFolder(sibling.parent).best.parent
-                shutil.copytree(checkpoints, run.best.parent, copy_function=os.link)
+            siblings = (RunFolder(f.parent) for f in sweep.glob(f"{family}-*/{run.metrics.name}"))
+            if sibling := next((other for other in siblings if other.best.exists()), None):
+                shutil.copytree(sibling.best.parent, run.best.parent, copy_function=os.link)
             _begin(config, checksums, run)
         return _execute(config, run)
 
 
 def decisive_settings(config: dict[str, Any]) -> dict[str, Any]:
     """The flat settings, less those that cannot change this model's result."""
-    idle = ["logger", "sweep", "checkpoint_seconds", "data.workers"]
-    if config["model"]["name"] != "soft_masked":
-        idle.append("lambda")
-    if config["model"]["name"] == "bert":
-        idle.append("model.encoder")
-    return {key: v for key, v in flatten(config).items() if not key.startswith(tuple(idle))}
+    idle = tuple(task_part(config, "Settings").from_config(config).idle_keys())
+    return {key: value for key, value in flatten(config).items() if not key.startswith(idle)}
 
 
 def _with_absolute_paths(config: dict[str, Any]) -> dict[str, Any]:
@@ -98,22 +88,17 @@ def _with_absolute_paths(config: dict[str, Any]) -> dict[str, Any]:
         path = Path(value).expanduser()
         return str(path.absolute()) if path.exists() else value
 
-    config = deepcopy(config) | {"init": absolute(config["init"])}
-    for group, keys in _PATHS.items():
-        config[group] |= {key: absolute(config[group][key]) for key in keys}
+    config = deepcopy(config)
+    for group, _, key in (path.rpartition(".") for path in task_part(config, "Settings").paths):
+        section = config[group] if group else config
+        if key in section:
+            section[key] = absolute(section[key])
     return config
 
 
 def _checksums(config: dict[str, Any]) -> dict[str, str]:
     """Of every data file. A wrong setting or a missing file stops here, before the slow imports."""
-    settings = Settings.from_config(config)
-    data = settings.data
-    files = [file for readers in open_readers(data).values() for r in readers for file in r.files]
-    files += [Path(data.confusions)] if data.confusions else []
-    start = settings.init or settings.model.backbone
-    folder = find_model(start)
-    require(settings.init or not folder, f"{start} is a trained model: give it as init={start}")
-    files += [folder / WEIGHTS_FILE] if folder and (folder / WEIGHTS_FILE).exists() else []
+    files = task_part(config, "Settings").from_config(config).input_files()
     return {str(file): checksum(file) for file in files}
 
 
@@ -147,9 +132,7 @@ def _execute(config: dict[str, Any], run: RunFolder) -> float:
     elif _starts_ranks(config["trainer"]):
         _run_apart(run)
     else:
-        from zhspell.training.experiment import run_experiment
-
-        run_experiment(config, run)
+        task_part(config, "run_experiment")(config, run)
     return read_json(run.metrics)["val/objective"] if _is_leader() else 0.0
 
 

@@ -17,7 +17,14 @@ from omegaconf.errors import OmegaConfBaseException
 
 from zhspell.errors import UserError, first_line, plain_failures, require, require_extra
 from zhspell.training.jobs import resume_run, start_run, sweep_job
-from zhspell.training.overrides import CONF, SWEEPS, expand_sweep, to_overrides, varied_keys
+from zhspell.training.overrides import (
+    CONF,
+    SWEEPS,
+    config_folder,
+    expand_sweep,
+    to_overrides,
+    varied_keys,
+)
 from zhspell.training.run_folder import RunFolder
 
 _PLUGINS = {
@@ -43,24 +50,24 @@ def launch(arguments: Sequence[str], multirun: bool = False, show_config: bool =
         if any(argument.startswith(override) for argument in arguments):
             require_extra("sweeps", "hydra_plugins", plugin)
     try:
-        overrides = to_overrides(arguments, multirun)
+        conf, overrides = config_folder(arguments), to_overrides(arguments, multirun)
         if show_config:
-            _run_hydra("--cfg=job", *overrides)
+            _run_hydra(conf, "--cfg=job", *overrides)
         elif multirun:
-            _sweep(overrides)
+            _sweep(conf, overrides)
         else:
-            _run_hydra(*overrides)
+            _run_hydra(conf, *overrides)
     except (HydraException, OmegaConfBaseException) as error:
         raise UserError(_explain(error)) from None
 
 
-def _run_hydra(*arguments: str) -> None:
+def _run_hydra(conf: Path, *arguments: str) -> None:
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors instead of printing them
     sys.argv[1:] = arguments
-    hydra.main(str(CONF), "train", version_base="1.3")(_job)()
+    hydra.main(str(conf), "train", version_base="1.3")(_job)()
 
 
-def _sweep(overrides: list[str]) -> None:
+def _sweep(conf: Path, overrides: list[str]) -> None:
     if not any(override.startswith("sweep=") for override in overrides):
         overrides = [*overrides, f"sweep={'-'.join(['sweep', *varied_keys(overrides)])}"]
     with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
@@ -68,7 +75,7 @@ def _sweep(overrides: list[str]) -> None:
         folder = Path(hydra.compose("train", naming, return_hydra_config=True).hydra.sweep.dir)
     folder.mkdir(parents=True, exist_ok=True)  # Optuna opens its study before Hydra would
     try:
-        _run_hydra("--multirun", *overrides)
+        _run_hydra(conf, "--multirun", *overrides)
     except ValueError as error:
         require("No trials are completed" not in str(error), "every trial of the search failed")
         raise

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pytorch_lightning import Trainer
 from pytorch_lightning.loggers import CSVLogger, Logger, TensorBoardLogger, WandbLogger
 from requests.utils import get_netrc_auth
 
 from zhspell.errors import UserError, first_line, require_extra
-from zhspell.evaluation.thresholds import Curve, headline
-from zhspell.training.settings import Settings
+from zhspell.training.run_folder import RunFolder, flatten, read_json
+from zhspell.training.run_settings import RunSettings
 
 PRECISION_RECALL_KEY = "val/precision_recall"
 MISTAKES_KEY = "val/mistakes"
@@ -20,8 +21,21 @@ _FORMER_HOST = "https://api.wandb.ai"  # W&B still accepts a key that was saved 
 
 
 @contextmanager
-def open_logger(
-    settings: Settings, flat_config: dict[str, Any], folder: Path, run_id: str
+def logging_to(
+    trainer: Trainer, settings: RunSettings, config: dict[str, Any], run: RunFolder
+) -> Iterator[None]:
+    """Give the first rank's trainer its logger for the length of the block."""
+    if not trainer.is_global_zero:
+        yield
+        return
+    with _open_logger(settings, flatten(config), run.path, read_json(run.record)["id"]) as logger:
+        trainer.logger = logger
+        yield
+
+
+@contextmanager
+def _open_logger(
+    settings: RunSettings, flat_config: dict[str, Any], folder: Path, run_id: str
 ) -> Iterator[Logger | None]:
     name = settings.logger.name
     logger: Logger | None = None
@@ -45,16 +59,20 @@ def open_logger(
 
 
 def log_results(
-    logger: Logger, metrics: dict[str, float], step: int, curve: Curve, mistakes: list[list[str]]
+    logger: Logger,
+    metrics: dict[str, float],
+    step: int,
+    rates: list[list[float]],
+    mistakes: list[list[str]],
 ) -> None:
+    """`rates` has the threshold, precision and recall; `mistakes` the input, truth and output."""
     logger.log_metrics(metrics, step)
     if not isinstance(logger, WandbLogger):
         return
     import wandb
 
     columns: list = ["threshold", "precision", "recall"]
-    points = [[t, headline(s, "precision"), headline(s, "recall")] for t, s in curve.items()]
-    table = wandb.Table(columns=columns, data=[point for point in points if point[2]])
+    table = wandb.Table(columns=columns, data=[point for point in rates if point[2]])
     charts: dict[str, Any] = {
         PRECISION_RECALL_KEY: wandb.plot.line(table, "recall", "precision", title="Validation")
     }
@@ -96,7 +114,7 @@ def _staging_in(folder: Path) -> Iterator[None]:
             os.environ["WANDB_DATA_DIR"] = before
 
 
-def _start_wandb(settings: Settings, config: dict[str, Any], folder: Path, run_id: str) -> Any:
+def _start_wandb(settings: RunSettings, config: dict[str, Any], folder: Path, run_id: str) -> Any:
     found = wandb_settings()
     import wandb
 

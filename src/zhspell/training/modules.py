@@ -1,13 +1,13 @@
-"""The LightningModules. They differ only in their loss."""
+"""The LightningModules for spelling. They differ only in their loss."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
-import torch
-from pytorch_lightning import LightningModule
 from torch import Tensor
 
 from zhspell.data.batches import Batch
+from zhspell.data.gold import Pair
 from zhspell.evaluation.metrics import SpellingScores
 from zhspell.evaluation.thresholds import Curve, objective
 from zhspell.inference.corrector import Corrector
@@ -15,14 +15,9 @@ from zhspell.inference.torch_backend import TorchBackend
 from zhspell.networks.models import Logits, Network
 from zhspell.networks.saving import describe
 from zhspell.text.edits import Correction
-from zhspell.training.datamodule import Shard
 from zhspell.training.losses import Loss
-from zhspell.training.optimization import lr_share, make_optimizer, uses_sgd
+from zhspell.training.scheduled_module import ScheduledModule
 from zhspell.training.settings import Settings
-
-CHECKPOINT_FORMAT = 1
-PRECISIONS = {torch.bfloat16: "bf16-mixed", torch.float16: "16-mixed", torch.float32: "32-true"}
-_DTYPES = {name: dtype for dtype, name in PRECISIONS.items()}
 
 
 class Outcome(NamedTuple):
@@ -32,19 +27,15 @@ class Outcome(NamedTuple):
     proposals: list[Correction]  # each sentence's edits at the lowest threshold
 
 
-class SpellingModule(LightningModule):
+class SpellingModule(ScheduledModule):
+    network: Network
+    settings: Settings
     outcome: Outcome
 
     def __init__(self, network: Network, loss: Loss, settings: Settings) -> None:
-        super().__init__()
-        self.network = network
+        super().__init__(network, settings)
         self.loss = loss
-        self.settings = settings
         self.scores = SpellingScores(settings.threshold.grid, network.corrects)
-        self.history: list[dict[str, float]] = []
-        self.outcome_step: int | None = None  # the step whose weights gave `outcome`
-        self._proposals: dict[int, Correction] = {}
-        self._progress = 0.0  # the share of the run before the present step
 
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         raise NotImplementedError
@@ -52,76 +43,28 @@ class SpellingModule(LightningModule):
     def training_step(self, batch: Batch[Tensor], batch_idx: int) -> Tensor:
         return self.compute_loss(self.network(batch.ids, batch.mask, batch.positions), batch)
 
-    def on_train_batch_start(self, batch: Batch[Tensor], batch_idx: int) -> None:
-        # Seeding each step gives a resumed run the dropout and noise of an unbroken one.
-        seed = hash((self.settings.seed, batch_idx, self.global_rank))
-        torch.default_generator.manual_seed(seed)
-        torch.cuda.manual_seed(seed)
-        settings, steps = self.settings.optimizer, int(self.trainer.num_training_batches)
-        before, self._progress = self._progress, batch_idx / steps
-        if uses_sgd(settings, self._progress) != uses_sgd(settings, before):
-            self.trainer.strategy.setup_optimizers(self.trainer)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = group["peak_lr"] * lr_share(settings, batch_idx, steps)
-        if batch_idx == steps - 1:
-            self.trainer.should_stop = True  # which makes Lightning validate the last step
-
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        # Under fp16 the fused optimizer unscales gradients itself, too late to clip them.
-        fused = self.trainer.precision != "16-mixed"
-        return make_optimizer(self.network, self.settings.optimizer, self._progress, fused)
-
-    def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
-        # Lightning's own clipping refuses every fused optimizer under mixed precision.
-        if limit := self.settings.optimizer.clip_norm:
-            torch.nn.utils.clip_grad_norm_(self.parameters(), limit, foreach=True)
-
-    def validation_step(self, shard: Shard, batch_idx: int) -> None:
+    def answer(self, examples: list[Pair]) -> Iterator[Correction]:
         """Score through the Corrector, so that the figures are those that users get."""
-        backend = TorchBackend([self.network], _DTYPES.get(self.trainer.precision, torch.float32))
+        backend = TorchBackend([self.network], self.compute_dtype)
         corrector = Corrector(describe([self.network], self.settings.threshold.grid[0]), backend)
-        scans = corrector.scan([pair.source for pair in shard.pairs])
-        for index, pair, scan in zip(shard.indices, shard.pairs, scans, strict=True):
-            self._proposals[index] = corrector.decide(scan)
-            self.scores.update(self._proposals[index], pair.target, scan.scores[:, 0])
+        for pair, scan in zip(examples, corrector.scan([p.source for p in examples]), strict=True):
+            proposal = corrector.decide(scan)
+            self.scores.update(proposal, pair.target, scan.scores[:, 0])
+            yield proposal
 
-    def on_validation_epoch_end(self) -> None:
-        by_rank = [self._proposals] * self.trainer.world_size
-        if self.trainer.world_size > 1:
-            torch.distributed.all_gather_object(by_rank, self._proposals)
-        proposals = {index: edits for part in by_rank for index, edits in part.items()}
-        self.outcome = Outcome(self.scores.compute(), [proposals[i] for i in sorted(proposals)])
-        self.outcome_step = self.global_step
+    def judge(self, answers: list[Correction]) -> float:
+        self.outcome = Outcome(self.scores.compute(), answers)
         self.scores.reset()
-        self._proposals = {}
-        # Checkpoints are chosen at their best threshold, so that no threshold needs its own run.
-        best = max(objective(scores, self.settings.beta) for scores in self.outcome.curve.values())
-        self.log("best_objective", best, logger=False)
-        # A small validation set often ties, and then the later weights are the better bet.
-        self.log("checkpoint_merit", best + 1e-5 * self._progress, logger=False)
+        return max(objective(scores, self.settings.beta) for scores in self.outcome.curve.values())
 
-    def test_step(self, shard: Shard, batch_idx: int) -> None:
-        self.validation_step(shard, batch_idx)
-
-    def on_test_epoch_end(self) -> None:
-        self.on_validation_epoch_end()
-
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["zhspell"] = {
-            "format": CHECKPOINT_FORMAT,
-            "progress": self._progress,
-            "history": self.history,
-        }
-
-    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self._progress = checkpoint["zhspell"]["progress"]
-        self.history = checkpoint["zhspell"]["history"]
+    def judged_scores(self) -> dict[str, float]:
+        return dict(self.outcome.curve[self.settings.threshold.choose(self.outcome.curve)])
 
 
 class DetectorModule(SpellingModule):
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         assert logits.detection is not None
-        return self.loss.detection(logits.detection, batch.wrong)
+        return self.loss.binary(logits.detection, batch.wrong)
 
 
 class BertModule(SpellingModule):
@@ -131,15 +74,15 @@ class BertModule(SpellingModule):
 
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         assert logits.correction is not None
-        return self.loss.correction(logits.correction, batch.labels, batch.wrong)
+        return self.loss.categorical(logits.correction, batch.labels, batch.wrong)
 
 
 class SoftMaskedModule(BertModule):
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         assert logits.detection is not None and logits.correction is not None
-        detection = self.loss.detection(logits.detection, batch.wrong)
+        detection = self.loss.binary(logits.detection, batch.wrong)
         # The imbalance is the detector's to bear: weighting this term too costs accuracy.
-        correction = Loss("plain").correction(logits.correction, batch.labels, batch.wrong)
+        correction = Loss("plain").categorical(logits.correction, batch.labels, batch.wrong)
         return self.settings.lambda_ * correction + (1 - self.settings.lambda_) * detection
 
 

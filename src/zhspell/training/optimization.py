@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from torch import nn, optim
 
-from zhspell.training.settings import OptimizerSettings
+from zhspell.training.run_settings import OptimizerSettings
 
 
 def make_optimizer(
@@ -16,7 +16,7 @@ def make_optimizer(
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             decay = settings.weight_decay if parameter.ndim > 1 else 0.0
-            grouped[_peak_lr(name, settings), decay].append(parameter)
+            grouped[settings.peak_lr(name), decay].append(parameter)
     factor = settings.sgd_lr_factor if uses_sgd(settings, progress) else 1.0
     groups = [
         {"params": parameters, "lr": lr * factor, "peak_lr": lr * factor, "weight_decay": decay}
@@ -42,11 +42,3 @@ def lr_share(settings: OptimizerSettings, step: int, steps: int) -> float:
     if step < warmup:
         return (step + 1) / warmup
     return 1 - (1 - settings.final_lr_share) * (step - warmup) / (steps - warmup)
-
-
-def _peak_lr(name: str, settings: OptimizerSettings) -> float:
-    """New layers, and above all the few weights of the prior, need larger steps than BERT."""
-    assert settings.lr is not None
-    if name.startswith("prior."):
-        return settings.prior_lr
-    return settings.detector_lr if name.startswith(("tagger.", "norm.", "gate")) else settings.lr

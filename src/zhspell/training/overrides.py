@@ -4,10 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+import hydra
 import yaml
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
+from omegaconf import DictConfig
 
 from zhspell.data.public import PUBLIC_SETS, expand
 from zhspell.errors import require
@@ -33,14 +35,39 @@ def expand_sweep(arguments: Sequence[str]) -> tuple[list[str], bool]:
     return [*kept, *(f"sweep={file.stem}" if a == f"sweep={name}" else a for a in arguments)], True
 
 
+def config_folder(arguments: Sequence[str]) -> Path:
+    """A task other than spelling has a folder of configs, named as its experiment is."""
+    for folder in (root.parent for root in CONF.glob("*/train.yaml")):
+        own_data = {f"data={name}" for name in _options(folder / "data") - _options(CONF / "data")}
+        chosen = own_data - {f"data={name}" for name in PUBLIC_SETS} | {f"experiment={folder.name}"}
+        if chosen & set(arguments):
+            return folder
+    return CONF
+
+
+def compose(arguments: Sequence[str]) -> DictConfig:
+    """The config that these arguments give, with no run."""
+    with hydra.initialize_config_dir(str(config_folder(arguments)), version_base="1.3"):
+        return hydra.compose("train", to_overrides(arguments, multirun=False))
+
+
 def to_overrides(arguments: Sequence[str], multirun: bool) -> list[str]:
-    overrides = []
+    folder = config_folder(arguments)
+    overrides = [] if folder == CONF else [f"hydra.searchpath=[{_quote(f'file://{CONF}')}]"]
     for argument in arguments:
         key, equals, value = argument.partition("=")
         require(equals or key.startswith("~"), f"expected key=value, not {argument}")
         names = value.strip("[]").split(",")
-        if key in ("threshold", "lambda") and not all(_in_group(key, name) for name in names):
+        options = _options(folder / key) if key.isidentifier() else set()
+        if key in ("threshold", "lambda") and not options.issuperset(names):
             key += ".value"  # a config group cannot take a number
+        elif folder != CONF and options and "(" not in value:
+            # Hydra would fall back on spelling's option of that name.
+            require(
+                options.issuperset(names),
+                f"experiment={folder.name} has no {argument}. "
+                f"Choose from: {', '.join(sorted(options))}",
+            )
         elif key == "data" and all(map(_is_public_set, names)):
             overrides.append("data=files")
             key, value = "data.train", value if multirun else f"[{','.join(names)}]"
@@ -53,12 +80,12 @@ def varied_keys(overrides: Sequence[str]) -> list[str]:
     return [override.key_or_group.removesuffix(".value") for override in swept]
 
 
-def _in_group(group: str, name: str) -> bool:
-    return f"{name}.yaml" in {file.name for file in (CONF / group).iterdir()}
+def _options(group: Path) -> set[str]:
+    return {file.stem for file in group.glob("*.yaml")}
 
 
 def _is_public_set(name: str) -> bool:
-    return expand(name)[0] in PUBLIC_SETS and not _in_group("data", name)
+    return expand(name)[0] in PUBLIC_SETS and name not in _options(CONF / "data")
 
 
 def _quoted(value: str, multirun: bool) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Thread
 
 from zhspell.errors import plain_failures
-from zhspell.training.experiment import run_experiment
+from zhspell.tasks import task_part
 from zhspell.training.run_folder import RunFolder
 
 
@@ -20,4 +20,5 @@ if __name__ == "__main__":
     Thread(target=_end_with_the_command, daemon=True).start()
     run = RunFolder(Path(sys.argv[1]))
     with plain_failures():
-        run_experiment(run.read_config(), run)
+        config = run.read_config()
+        task_part(config, "run_experiment")(config, run)

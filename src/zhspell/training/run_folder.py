@@ -1,13 +1,17 @@
 """A run's folder: its files, and what they say of its state."""
 
+import csv
 import json
 import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from zhspell.data.gold import count_reasons
+from zhspell.data.reading import Skipped
 from zhspell.files import staged
 
 
@@ -59,6 +63,19 @@ class RunFolder:
         """The path as a user would type it here."""
         inside = self.path.is_relative_to(Path.cwd())
         return shlex.quote(str(self.path.relative_to(Path.cwd()) if inside else self.path))
+
+    def list_skipped(self, listed: Mapping[str, Sequence[Skipped]]) -> list[str]:
+        """Write down the rows under what became of them, and give a line on each outcome."""
+        if table := [(*row, what) for what, rows in listed.items() for row in rows]:
+            with self.skipped.open("w", encoding="utf-8", newline="") as file:
+                header = "file", "line", "reason", "outcome"
+                csv.writer(file, "excel-tab").writerows([header, *table])
+        return [
+            f"{len(rows):,} {what} ({count_reasons(rows)}), from line {rows[0].line}; "
+            f"see {self.skipped}"
+            for what, rows in listed.items()
+            if rows
+        ]
 
     def read_config(self) -> dict[str, Any]:
         return yaml.safe_load(self.config.read_bytes())

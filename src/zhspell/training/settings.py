@@ -1,16 +1,16 @@
-"""A run's resolved config, typed and checked. Free of torch, so that mistakes show at once."""
+"""A spelling run's resolved config, typed and checked."""
 
-from dataclasses import dataclass, field
-from typing import Any, cast
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
-
-from zhspell.data.settings import DataSettings, SamplingSettings
+from zhspell.data.settings import DataSettings, SamplingSettings, open_readers
 from zhspell.data.synthesis import SynthesisSettings
-from zhspell.errors import UserError, first_line, require, require_share
+from zhspell.errors import require, require_share
 from zhspell.evaluation.thresholds import ThresholdSettings
+from zhspell.networks.folder import WEIGHTS_FILE, find_model
 from zhspell.networks.settings import NetworkSettings
+from zhspell.training.run_settings import OptimizerSettings, RunSettings
 
 
 @dataclass
@@ -33,96 +33,56 @@ class ModelSettings(NetworkSettings):
 
 
 @dataclass
-class LossSettings:
-    name: str = "plain"
-    weight: float | None = None  # of a wrong character; None takes it from the training counts
-    power: float = 0.5
-    gamma: float = 2.0
-
-    def __post_init__(self) -> None:
-        names = ("plain", "weighted", "dynamic", "focal")
-        require(self.name in names, f"loss is one of {', '.join(names)}, not {self.name}")
-        require(self.weight is None or self.weight > 0, "loss.weight must be above 0")
-        require_share("loss.power", self.power)
-        require(self.gamma >= 0, "loss.gamma cannot be negative")
-
-
-@dataclass
-class OptimizerSettings:
+class Rates(OptimizerSettings):
     lr: float | None = None
     detector_lr: float = 2e-3
     prior_lr: float = 1e-2
-    weight_decay: float = 0.01
-    warmup: float = 0.05
-    final_lr_share: float = 0.0
-    clip_norm: float = 1.0
-    sgd_after: float | None = None
-    sgd_lr_factor: float = 10.0
 
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            require(value is None or value >= 0, f"optimizer.{name} cannot be negative")
-        for name in ("warmup", "final_lr_share", "sgd_after"):
-            require_share(f"optimizer.{name}", getattr(self, name) or 0)
+    def peak_lr(self, parameter: str) -> float:
+        """New layers, and above all the few weights of the prior, need larger steps than BERT."""
+        assert self.lr is not None
+        if parameter.startswith("prior."):
+            return self.prior_lr
+        return self.detector_lr if parameter.startswith(("tagger.", "norm.", "gate")) else self.lr
 
 
-@dataclass
-class LoggerSettings:
-    name: str = "wandb"
-    project: str = "zhspell"
-    entity: str | None = None
-    upload_sentences: bool = False
+@dataclass(kw_only=True)
+class Settings(RunSettings):
+    """Mirrors conf/train.yaml."""
 
-
-@dataclass
-class Settings:
-    """Mirrors conf/train.yaml, which explains each setting."""
+    paths = (
+        *(f"data.{split}{part}" for split in ("train", "val", "test") for part in ("", "_targets")),
+        *("data.confusions", "model.backbone", "sampling.hardest_by", "init"),
+    )
 
     model: ModelSettings
-    loss: LossSettings
     lambda_: float
     threshold: ThresholdSettings
     data: DataSettings
     synthesis: SynthesisSettings
     sampling: SamplingSettings
-    optimizer: OptimizerSettings
-    logger: LoggerSettings
-    trainer: dict[str, Any] = field(default_factory=dict)
+    optimizer: Rates
     init: str | None = None
-    seed: int = 0
-    budget: int | None = None
-    epochs: int | None = None
-    beta: float = 1.0
-    validations: int = 1
-    patience: int | None = None
-    checkpoint_seconds: float = 120.0
-    sweep: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         require_share("lambda", self.lambda_)
-        require(self.budget is not None or self.epochs is not None, "set budget=N or epochs=N")
-        for name in ("budget", "epochs", "checkpoint_seconds"):
-            require((getattr(self, name) or 0) >= 0, f"{name} cannot be negative")
-        for name in ("beta", "validations", "patience"):
-            require(
-                getattr(self, name) is None or getattr(self, name) > 0, f"{name} must be above 0"
-            )
-        require(0 <= self.seed < 2**32, "seed is a whole number from 0 to 4294967295")
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "Settings":
-        fields = _escaped({key: value for key, value in config.items() if key != "lambda"})
-        try:
-            fields["lambda_"] = config["lambda"]["value"]
-            return cast(Settings, OmegaConf.to_object(OmegaConf.merge(cls, fields)))
-        except OmegaConfBaseException as error:
-            raise UserError(f"{str(error.full_key).rstrip('_')}: {first_line(error)}") from None
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        fields = {key: value for key, value in config.items() if key != "lambda"}
+        return super().from_config(fields | {"lambda_": config["lambda"]["value"]})
 
+    def input_files(self) -> list[Path]:
+        readers = open_readers(self.data).values()
+        files = [file for split in readers for reader in split for file in reader.files]
+        files += [Path(self.data.confusions)] if self.data.confusions else []
+        start = self.init or self.model.backbone
+        folder = find_model(start)
+        require(self.init or not folder, f"{start} is a trained model: give it as init={start}")
+        files += [folder / WEIGHTS_FILE] if folder and (folder / WEIGHTS_FILE).exists() else []
+        return files
 
-def _escaped(value: Any) -> Any:
-    """The config is resolved already: a `${` that is left belongs to a file's name."""
-    if isinstance(value, dict):
-        return {key: _escaped(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_escaped, value))
-    return value.replace("${", r"\${") if isinstance(value, str) else value
+    def idle_keys(self) -> list[str]:
+        by_model = {"detector": ["lambda"], "bert": ["lambda", "model.encoder"]}
+        return super().idle_keys() + by_model.get(self.model.name, [])

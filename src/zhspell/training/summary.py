@@ -1,10 +1,8 @@
 """What a run tells its user: the data before training, and the results after."""
 
-import csv
 import sys
 from collections.abc import Sequence
 
-from zhspell.data.gold import count_reasons
 from zhspell.data.reading import Reader
 from zhspell.data.settings import origin_of
 from zhspell.evaluation.table import score_table
@@ -33,15 +31,7 @@ def describe_data(
     if splits.overlap:
         fate = "kept" if keep_overlap else "dropped"
         lines.append(f"{splits.overlap:,} training sentences {fate}: they occur in val or test")
-    for what, rows in listed.items():
-        if rows:
-            lines.append(
-                f"{len(rows):,} {what} ({count_reasons(rows)}), from line {rows[0].line}; "
-                f"see {run.skipped}"
-            )
-    if table := [(*row, what) for what, rows in listed.items() for row in rows]:
-        with run.skipped.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, "excel-tab").writerows([("file", "line", "reason", "outcome"), *table])
+    lines += run.list_skipped(listed)
     print(*dict.fromkeys(lines), sep="\n", file=sys.stderr, flush=True)
 
 

@@ -1,17 +1,20 @@
 """Lines of text: TSV, CSV and their relatives, or one clean sentence to a line."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from zhspell.data.reading.columns import holds_pair, is_header, one_column_error, table_pairs
+from zhspell.data.reading.columns import holds_pair, is_header, one_column_error
 from zhspell.data.reading.decoding import read_lines
 from zhspell.data.reading.quoting import csv_records, split_cells, tsv_records
-from zhspell.data.reading.rows import Pair, Skip, Source, peek
+from zhspell.data.reading.rows import Interpreter, Skip, Source, peek
 
 _SEPARATORS = "\t,;|"
 _SPELLED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-def read_delimited(source: Source, skip: Skip, is_csv: bool) -> Iterator[Pair]:
+def read_delimited(
+    source: Source, skip: Skip, interpret: Interpreter, is_csv: bool
+) -> Iterator[Any]:
     head, _ = peek(text for _, text in read_lines(source.location, source.encoding) if text.strip())
     if not head:
         return iter(())
@@ -23,8 +26,8 @@ def read_delimited(source: Source, skip: Skip, is_csv: bool) -> Iterator[Pair]:
         return ((line, None, text) for line, text in lines if text.strip())
     separator = _SPELLED.get(separator, separator)
     if separator in (",", ";") or (is_csv and separator == "|"):
-        return table_pairs(csv_records(lines, separator, source.location, skip), source, skip)
-    return table_pairs(tsv_records(lines, separator, head), source, skip)
+        return interpret(csv_records(lines, separator, source.location, skip), source, skip, None)
+    return interpret(tsv_records(lines, separator, head), source, skip, None)
 
 
 def _find_separator(head: list[str], source: Source, is_csv: bool) -> str | None:

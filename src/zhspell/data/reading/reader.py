@@ -28,9 +28,9 @@ class Reader:
         self.source = source
         self.public = public.PUBLIC_SETS.get(source.location)
         self.skipped: list[Skipped] = []
-        self._parts = _public_parts(self.public, source) if self.public else [_own_part(source)]
+        self._parts = _public_parts(self.public, source) if self.public else [own_source(source)]
         self.files = [Path(name) for p in self._parts for name in (p.location, p.targets) if name]
-        with self._naming_damage():
+        with naming_damage(self.files):
             self._encodings = {
                 file: self._parts[0].encoding or _encoding_of(file)
                 for file in filter(is_text, self.files)
@@ -39,7 +39,7 @@ class Reader:
 
     def __iter__(self) -> Iterator[Row]:
         self.skipped.clear()
-        with self._naming_damage():
+        with naming_damage(self.files):
             for part in self._parts:
                 yield from self._rows(part)
 
@@ -80,15 +80,16 @@ class Reader:
             return truth_pairs(sources, truth, skip)
         return parallel_pairs(sources, read_lines(part.targets, targets_encoding), names)
 
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        names = " or ".join(map(str, self.files))
-        try:
-            yield
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise UserError(f"{names} is a damaged or unfinished gzip file: {error}.") from None
-        except UnicodeError as error:  # utf-16 named for a file with no byte-order mark
-            raise UserError(f"{names}: {error}. Check {option('encoding')}.") from None
+
+@contextmanager
+def naming_damage(files: list[Path]) -> Iterator[None]:
+    names = " or ".join(map(str, files))
+    try:
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise UserError(f"{names} is a damaged or unfinished gzip file: {error}.") from None
+    except UnicodeError as error:  # utf-16 named for a file with no byte-order mark
+        raise UserError(f"{names}: {error}. Check {option('encoding')}.") from None
 
 
 def _encoding_of(file: Path) -> str:
@@ -96,7 +97,8 @@ def _encoding_of(file: Path) -> str:
     return public_set.encoding if public_set else detect_encoding(file)
 
 
-def _own_part(source: Source) -> Source:
+def own_source(source: Source) -> Source:
+    """A user's file, known to exist, with its sheet taken out of its name."""
     if in_workbook := re.fullmatch(r"(.+\.xlsx):(.+)", source.location, re.IGNORECASE):
         source = replace(source, location=in_workbook[1], sheet=in_workbook[2])
     # A configuration file gives column numbers as integers.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -43,6 +43,20 @@ Skip = Callable[[int, str], None]
 Lines = Iterator[tuple[int, str]]
 # A row of a table, before its columns are chosen: (line, cells).
 Record = tuple[int, list[str]]
+# Makes rows of a table's records, given its header if the format keeps that apart.
+Interpreter = Callable[[Iterator[Record], Source, Skip, list[str] | None], Iterator[Any]]
+
+
+class ListCell(str):
+    """A cell that holds a list. As text it is its one item, or else empty."""
+
+    items: list[str]
+
+    @classmethod
+    def of(cls, items: list[str]) -> "ListCell":
+        cell = cls(items[0] if len(items) == 1 else "")
+        cell.items = items
+        return cell
 
 
 def peek(items: Iterator[T]) -> tuple[list[T], Iterator[T]]:

@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from zhspell.data.reading.columns import table_pairs
 from zhspell.data.reading.decoding import UNDECODABLE, open_binary, read_lines, read_text
-from zhspell.data.reading.rows import Pair, Record, Skip, Source, peek
+from zhspell.data.reading.rows import Interpreter, ListCell, Record, Skip, Source, peek
 from zhspell.errors import UserError
 
 Items = Iterator[tuple[int, Any]]
@@ -15,7 +14,7 @@ _LONE_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), UNDECODABLE)
 _parse = json.JSONDecoder(strict=False).decode  # people leave raw tabs inside strings
 
 
-def read_json_lines(source: Source, skip: Skip) -> Iterator[Pair]:
+def read_json_lines(source: Source, skip: Skip, interpret: Interpreter) -> Iterator[Any]:
     def items() -> Items:
         for line, text in read_lines(source.location, source.encoding):
             if text.strip():
@@ -24,19 +23,19 @@ def read_json_lines(source: Source, skip: Skip) -> Iterator[Pair]:
                 except (ValueError, RecursionError):
                     skip(line, "not valid JSON")
 
-    return _item_pairs(items(), source, skip)
+    return _item_rows(items(), source, skip, interpret)
 
 
-def read_json(source: Source, skip: Skip) -> Iterator[Pair]:
+def read_json(source: Source, skip: Skip, interpret: Interpreter) -> Iterator[Any]:
     """One JSON document. Items are numbered in place of lines, since it may have only one."""
     try:
         document = _parse(read_text(source.location, source.encoding))
     except (ValueError, RecursionError) as error:
         raise UserError(f"{source.location} is not valid JSON: {error}.") from None
-    return _item_pairs(enumerate(_items_of(document, source), 1), source, skip)
+    return _item_rows(enumerate(_items_of(document, source), 1), source, skip, interpret)
 
 
-def read_parquet(source: Source, skip: Skip) -> Iterator[Pair]:
+def read_parquet(source: Source, skip: Skip, interpret: Interpreter) -> Iterator[Any]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -44,7 +43,7 @@ def read_parquet(source: Source, skip: Skip) -> Iterator[Pair]:
         try:
             batches = pq.ParquetFile(file).iter_batches(batch_size=4096)
             items = (item for batch in batches for item in batch.to_pylist())
-            yield from _item_pairs(enumerate(items, 1), source, skip)
+            yield from _item_rows(enumerate(items, 1), source, skip, interpret)
         except (pa.ArrowException, OSError) as error:
             raise UserError(f"{source.location} is not a readable Parquet file: {error}") from None
 
@@ -70,8 +69,15 @@ def _items_of(document: Any, source: Source) -> list[Any]:
     return [document]
 
 
-def _item_pairs(items: Items, source: Source, skip: Skip) -> Iterator[Pair]:
-    head, items = peek(items)
+def _unnested(items: Items) -> Items:
+    """A list of records is a document, whose rows share its number."""
+    for line, item in items:
+        is_document = isinstance(item, list) and all(isinstance(row, dict) for row in item)
+        yield from ((line, row) for row in (item if is_document else [item]))
+
+
+def _item_rows(items: Items, source: Source, skip: Skip, interpret: Interpreter) -> Iterator[Any]:
+    head, items = peek(_unnested(items))
     keys = list({key: None for _, item in head if isinstance(item, dict) for key in item})
 
     def records() -> Iterator[Record]:
@@ -84,12 +90,12 @@ def _item_pairs(items: Items, source: Source, skip: Skip) -> Iterator[Pair]:
                 if "".join(cells).strip():
                     yield line, cells
 
-    return table_pairs(records(), source, skip, keys)
+    return interpret(records(), source, skip, keys)
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list) and len(value) == 1:  # a list of references that has only one
-        return _text(value[0])
+    if isinstance(value, list):
+        return ListCell.of(list(map(_text, value)))
     if isinstance(value, str):
         return value if value.isprintable() else value.translate(_LONE_SURROGATES)
     return str(value) if isinstance(value, int | float) and value == value else ""

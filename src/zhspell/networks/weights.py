@@ -1,0 +1,13 @@
+"""Writing a network's weights."""
+
+from pathlib import Path
+
+from safetensors.torch import save_model
+from torch import nn
+
+
+def save_weights(network: nn.Module, file: Path) -> None:
+    file.touch()
+    mode = file.stat().st_mode
+    save_model(network, str(file))
+    file.chmod(mode)  # the library writes it private
