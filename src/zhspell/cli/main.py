@@ -20,6 +20,7 @@ COMMANDS = {
     "ensemble": "join several runs into one model",
     "export": "write a model as ONNX, for fast correction without PyTorch",
     "serve": "correct text over HTTP and in a browser",
+    "classify": "label whole texts with a model from experiment=classify",
     "data": "check a data file, or synthesize errors from clean text",
 }
 _HAVE_SUBCOMMANDS = {"data"}

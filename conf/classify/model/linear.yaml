@@ -1,0 +1,8 @@
+# @package _global_
+# Logistic regression. Its C and class weights are chosen on validation.
+defaults:
+  - /baseline
+
+model:
+  name: linear
+  estimator: linear

@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - /network
+
+model:
+  name: lstm
+  pooling: last
