@@ -12,9 +12,9 @@ defaults:
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 
-budget: 10_000_000       # unpadded characters, repeats included; sets the learning-rate schedule
-epochs: 8                # also stop after this many passes
-validations: 2           # spread evenly over the run
+budget: 5_000_000        # unpadded characters, repeats included; sets the learning-rate schedule
+epochs: 6                # also stop after this many passes
+validations: 1           # spread evenly over the run
 
 model:
   output: auto           # sigmoid or softmax; auto takes softmax if each text has exactly one label
@@ -29,7 +29,7 @@ data:
   test: null
   fold: null             # test on this part of data.train, from 0, in place of data.test
   folds: 5
-  val_share: 0.15
+  val_share: 0.125
   val_size: 2000         # the most texts to split off
   encoding: null         # these six are found from the files, unless given
   separator: null
@@ -55,3 +55,4 @@ noise:
 optimizer:
   lr: 3.0e-3
   backbone_lr: 1.0e-4
+  clip_norm: 20.0        # the loss is a sum over the labels

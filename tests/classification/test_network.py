@@ -7,6 +7,7 @@ import torch
 from support import SENTENCES
 
 from zhspell import Classifier, UserError
+from zhspell.classification.bert import shared_memory
 from zhspell.classification.card import LabelCard
 from zhspell.classification.datamodule import add_noise, times_shown
 from zhspell.classification.network_backend import NetworkBackend
@@ -29,7 +30,8 @@ def untrained(backbone):
         settings = Settings.from_config(OmegaConf.to_container(config, resolve=True))
         card = LabelCard(settings.model, ["a", "b"], False, list(stop_words), [0.5, 0.5])
         torch.manual_seed(0)
-        network, card = start_network(card, SENTENCES * 2 + ["罕"])
+        shared_memory.cache_clear()
+        network, card = start_network(card, SENTENCES * 2 + ["罕"], "32-true")
         return Classifier(card, NetworkBackend(network.eval(), card, torch.float32))
 
     return build
@@ -43,7 +45,10 @@ def logits_in_one_batch(classifier, texts):
 @pytest.mark.parametrize("pooling", ["last", "max", "mean", "attention"])
 @pytest.mark.parametrize("model", MODELS)
 def test_padding_changes_nothing(untrained, model, pooling):
-    classifier = untrained(f"model={model}", f"model.pooling={pooling}", "model.batch_norm=true")
+    unfrozen = ["model.frozen_share=0"] * (model == "bert")  # else it recalls the first answer
+    classifier = untrained(
+        f"model={model}", f"model.pooling={pooling}", "model.batch_norm=true", *unfrozen
+    )
     alone = torch.cat([logits_in_one_batch(classifier, [text]) for text in TEXTS])
     torch.testing.assert_close(logits_in_one_batch(classifier, TEXTS), alone)
     assert not torch.allclose(alone[0], alone[2])
@@ -69,6 +74,20 @@ def test_each_character_has_a_share_of_the_attention(untrained, model):
     weights = classifier.backend.attention(classifier.preparer.cut(TEXTS[3]))
     assert len(weights) == len(TEXTS[3])
     assert min(weights) > 0 and 0.6 < sum(weights) < 1  # the start and end tokens have the rest
+
+
+def test_a_frozen_backbone_reads_each_text_once(untrained):
+    classifier = untrained("model=bert", "model.dropout=0")
+    network, rows_read = classifier.backend.network, []
+    expected = logits_in_one_batch(untrained("model=bert", "model.frozen_share=0"), SENTENCES)
+    network.train().characters.trunk.register_forward_pre_hook(
+        lambda _, inputs: rows_read.append(len(inputs[0]))
+    )
+    logits_in_one_batch(classifier, SENTENCES[:2])
+    for _ in range(2):
+        found = logits_in_one_batch(classifier, SENTENCES)
+        torch.testing.assert_close(found, expected, atol=1e-3, rtol=0)
+    assert rows_read == [2, 4]
 
 
 def test_rare_characters_and_stop_words_fall_out(untrained):

@@ -2,12 +2,14 @@
 model:
   name: bert
   backbone: google-bert/bert-base-chinese
-  layers: 3              # the lowest so many; null keeps all
-  frozen_share: 0.0      # of those, from the bottom
+  layers: 9              # the lowest so many, which serve better than the top; null keeps all
+  frozen_share: 1.0      # of those, from the bottom. Below 1, every pass costs more than the first
   freeze_embeddings: true
+  projection: 256        # the size of a dense layer on each state
   pooling: max           # last (which is [CLS]), max, mean or attention
   batch_norm: false
-  dropout: 0.1
-budget: 800_000
-data:
-  batch_tokens: 768
+  dropout: 0.3
+loss:
+  power: 0.25
+optimizer:
+  lr: 2.0e-3

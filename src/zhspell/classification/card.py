@@ -32,6 +32,7 @@ class ModelSettings:
     backbone: str = "google-bert/bert-base-chinese"
     layers: int | None = None
     frozen_share: float = 0.0
+    projection: int = 256
     # A baseline, where there is an estimator.
     estimator: str | None = None
     features: str = "tfidf"
@@ -53,7 +54,7 @@ class ModelSettings:
             )
         for key in ("dropout", "frozen_share"):
             require_share(f"model.{key}", getattr(self, key))
-        for key in ("min_count", "embedding_size", "layers", "ngrams", "topics"):
+        for key in ("min_count", "embedding_size", "layers", "projection", "ngrams", "topics"):
             value = getattr(self, key)
             require(value is None or value > 0, f"model.{key} must be above 0")
         require(self.encoder or not self.hierarchical, "model.hierarchical needs a model.encoder")

@@ -57,6 +57,7 @@ class LabelledData(PlannedData):
         batches = LabelledBatches(texts, splits.train, plan, card, settings.noise, settings.seed)
         characters = count_characters(plan, lengths)
         super().__init__(batches, characters, splits.val, splits.test, settings.data.workers)
+        self.texts_per_batch = sum(map(len, plan)) / max(1, len(plan))
         self.passes = sum(characters) / (self.times_shown @ lengths)
 
     def label_shares(self) -> np.ndarray:

@@ -64,9 +64,10 @@ class _Job:
     def fit_network(self, trainer: Trainer, run: RunFolder) -> Fitted:
         settings, splits = self.settings, self.splits
         seed_everything(settings.seed, verbose=False)
-        network, card = start_network(self.card, (example.text for example in splits.train))
+        texts = (example.text for example in splits.train)
+        network, card = start_network(self.card, texts, trainer.precision)
         data = LabelledData(splits, card, settings)
-        module = LabelModule(network, card, data.label_shares(), self._outcome_of, settings)
+        module = LabelModule(network, card, data, self._outcome_of, settings)
         if trainer.is_global_zero:
             say(f"Budget: {sum(data.characters):,} characters, {data.passes:.3g} passes")
         fit(trainer, module, data, run, marks={})

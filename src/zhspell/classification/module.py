@@ -9,6 +9,7 @@ from torch import Tensor
 
 from zhspell.classification.card import LabelCard
 from zhspell.classification.classifier import Classifier
+from zhspell.classification.datamodule import LabelledData
 from zhspell.classification.network import TextNetwork
 from zhspell.classification.network_backend import NetworkBackend
 from zhspell.classification.preparation import Inputs
@@ -31,13 +32,14 @@ class LabelModule(ScheduledModule):
         self,
         network: TextNetwork,
         card: LabelCard,
-        label_shares: np.ndarray,
+        data: LabelledData,
         outcome_of: Judge,
         settings: Settings,
     ) -> None:
         super().__init__(network, settings)
         self.card, self._outcome_of = card, outcome_of
-        loss = settings.loss
+        self._texts_per_batch = data.texts_per_batch
+        loss, label_shares = settings.loss, data.label_shares()
         self.loss = Loss(loss.name, gamma=loss.gamma)
         # A label competes with the commonest one under softmax, and else with its own absence.
         rivals = np.where(card.exclusive, label_shares.max(), 1 - label_shares).clip(min=1e-3)
@@ -55,12 +57,8 @@ class LabelModule(ScheduledModule):
 
     def training_step(self, batch: tuple[Inputs[Tensor], Tensor], batch_idx: int) -> Tensor:
         inputs, truth = batch
-        logits = self.network(inputs).values
-        if not self.card.exclusive:
-            return replace(self.loss, weight=self.class_weights).binary(logits, truth)
-        labels = truth.byte().argmax(1)
-        loss = replace(self.loss, weight=self.class_weights[labels])
-        return loss.categorical(logits, labels, truth.any(1))
+        # A batch holds few long texts or many short ones, and each text is to count alike.
+        return self._loss(self.network(inputs).values, truth) * len(truth) / self._texts_per_batch
 
     def answer(self, examples: list[Example]) -> Iterable[tuple[Example, np.ndarray]]:
         """Score through the Classifier, so that the figures are those that users get."""
@@ -73,3 +71,10 @@ class LabelModule(ScheduledModule):
 
     def judged_scores(self) -> dict[str, float]:
         return self.outcome.averages(self.outcome.choose_thresholds(self.settings.threshold))
+
+    def _loss(self, logits: Tensor, truth: Tensor) -> Tensor:
+        if not self.card.exclusive:
+            return replace(self.loss, weight=self.class_weights).binary(logits, truth)
+        labels = truth.byte().argmax(1)
+        loss = replace(self.loss, weight=self.class_weights[labels])
+        return loss.categorical(logits, labels, truth.any(1))

@@ -57,6 +57,7 @@ def _blank_encoder(card: LabelCard) -> nn.Module:
     assert card.vocabulary is not None
     if not card.backbone:
         return CharacterEncoder(len(card.vocabulary.tokens), card.model)
-    from zhspell.networks.backbone import Backbone, Trunk  # only BERT waits for transformers
+    from zhspell.classification.bert import BertEncoder  # only BERT waits for transformers
+    from zhspell.networks.backbone import Backbone
 
-    return Trunk(Backbone.blank(card.backbone, card.vocabulary))
+    return BertEncoder(Backbone.blank(card.backbone, card.vocabulary), card.model)

@@ -19,7 +19,7 @@ class DataSettings(TableOptions):
     test: str | None = None
     fold: int | None = None
     folds: int = 5
-    val_share: float = 0.15
+    val_share: float = 0.125
     val_size: int = 2000
     keep_overlap: bool = False
     max_unusable: float = 0.2
@@ -90,7 +90,7 @@ class Rates(OptimizerSettings):
     backbone_lr: float = 1e-4
 
     def peak_lr(self, parameter: str) -> float:
-        return self.backbone_lr if parameter.startswith("characters.model.") else self.lr
+        return self.backbone_lr if parameter.startswith("characters.trunk.") else self.lr
 
 
 @dataclass(kw_only=True)

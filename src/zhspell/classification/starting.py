@@ -27,22 +27,21 @@ _EMBEDDING_SPREAD = 0.3
 Vectors = dict[str, np.ndarray]
 
 
-def start_network(card: LabelCard, texts: Iterable[str]) -> tuple[TextNetwork, LabelCard]:
+def start_network(
+    card: LabelCard, texts: Iterable[str], precision: str
+) -> tuple[TextNetwork, LabelCard]:
     """Also gives `card` with what the network adds to it."""
-    characters, card = _small_encoder(card, texts) if card.model.encoder else _bert(card)
+    characters, card = _small_encoder(card, texts) if card.model.encoder else _bert(card, precision)
     return TextNetwork(characters, card.model, len(card.labels)).train(), card
 
 
-def _bert(card: LabelCard) -> tuple[nn.Module, LabelCard]:
-    from zhspell.networks.backbone import Trunk
+def _bert(card: LabelCard, precision: str) -> tuple[nn.Module, LabelCard]:
+    from zhspell.classification.bert import BertEncoder, shared_memory
 
-    settings, backbone = card.model, _load_backbone(card.model.backbone)
-    trunk = Trunk(backbone, settings.layers)
-    trunk.freeze(settings.freeze_embeddings, settings.frozen_share)
-    for module in trunk.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = 0.0  # a short run does not overfit, and drawing the masks is slow
-    return trunk, replace(card, vocabulary=backbone.vocabulary, backbone=trunk.config)
+    backbone = _load_backbone(card.model.backbone)
+    memory = shared_memory(card.model.backbone, card.model.layers, precision)
+    encoder = BertEncoder(backbone, card.model, memory)
+    return encoder, replace(card, vocabulary=backbone.vocabulary, backbone=encoder.trunk.config)
 
 
 def _small_encoder(card: LabelCard, texts: Iterable[str]) -> tuple[nn.Module, LabelCard]:
