@@ -8,18 +8,16 @@ Every system runs in a process of its own. The text is from public sets that not
 
 import argparse
 import json
-import os
 import statistics
-import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measuring import ZHSPELL, seconds, show, watch
+
 SENTENCE = "下个星期我想跟朋友一起去图书官借几本书。"  # 20 characters
 BACKBONE = "google-bert/bert-base-chinese"
-ZHSPELL = [sys.executable, "-m", "zhspell"]
 
 
 def sample_texts():
@@ -113,12 +111,6 @@ def export_plain(file):
     torch.onnx.export(Logits().eval(), example, file, dynamo=False, **options)
 
 
-def seconds(function, *arguments):
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
-
-
 def work(system, model, texts_file):
     """In the child: print a line at the first answer, then the figures."""
     correct = load(system, model)
@@ -130,27 +122,6 @@ def work(system, model, texts_file):
         seconds(correct, [SENTENCE]) for _ in range(21)
     )
     print(json.dumps(figures))
-
-
-def watch(command, stdin=subprocess.DEVNULL):
-    """Run a command: its output, seconds to its first line and to its end, and its peak MB."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    process.stdout.readline()
-    first = time.perf_counter() - start
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return output, first, time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def show(name, figures):
-    print(
-        f"{name:<28}" + "  ".join(f"{key} {value:,.5g}" for key, value in figures.items()),
-        flush=True,
-    )
 
 
 def main():

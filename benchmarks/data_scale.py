@@ -56,7 +56,6 @@ def megabytes(field):
 
 def load(file):
     """What the data adds to a process: its peak and lasting private memory, and loading speed."""
-    import hydra
     from omegaconf import OmegaConf
 
     from zhspell.data.settings import open_readers
@@ -64,12 +63,12 @@ def load(file):
     from zhspell.text.similarity import character_table
     from zhspell.text.vocabulary import Vocabulary
     from zhspell.training.datamodule import SpellingData
-    from zhspell.training.overrides import CONF
+    from zhspell.training.overrides import compose
     from zhspell.training.settings import Settings
 
-    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        config = hydra.compose("train", one_pass_over(file))
-    settings = Settings.from_config(OmegaConf.to_container(config, resolve=True))
+    settings = Settings.from_config(
+        OmegaConf.to_container(compose(one_pass_over(file)), resolve=True)
+    )
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *character_table()]
     vocabulary = Vocabulary(tokens, Vocabulary.candidates_among(tokens), 0, 1, 2, 3, 4)
     peak, private = megabytes("VmHWM"), megabytes("RssAnon")

@@ -52,14 +52,13 @@ def usual_loop(args):
 
 def zhspell_loop(args, *overrides):
     """The real Trainer, LightningModule and DataModule."""
-    import hydra
     from omegaconf import OmegaConf
     from pytorch_lightning.callbacks import LambdaCallback
 
     from zhspell.data.settings import open_readers
     from zhspell.training.assembly import assemble
     from zhspell.training.fitting import make_trainer
-    from zhspell.training.overrides import CONF, to_overrides
+    from zhspell.training.overrides import compose
     from zhspell.training.run_folder import RunFolder
     from zhspell.training.settings import Settings
 
@@ -68,9 +67,9 @@ def zhspell_loop(args, *overrides):
         f"model.backbone={args.backbone}",
         f"budget={args.characters}",
     )
-    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        config = hydra.compose("train", to_overrides([*shared, *overrides], multirun=False))
-    settings = Settings.from_config(OmegaConf.to_container(config, resolve=True))
+    settings = Settings.from_config(
+        OmegaConf.to_container(compose([*shared, *overrides]), resolve=True)
+    )
     module, data = assemble(settings, open_readers(settings.data))
     marks = []
 

@@ -45,6 +45,7 @@ data:
   confusions: null       # a table of your own to synthesize errors from
   resynthesize: 0.0      # the share of real pairs whose errors give way to synthetic ones
   val_size: 500          # sentences to split off, and a tenth of the data at most
+  val_from: null         # the entry of data.train to split them from; null takes any
   keep_overlap: false    # train on sentences that also occur in val or test
   unequal_as_misses: false  # score pairs of unequal length, instead of leaving them out
   max_unusable: 0.2      # stop if a larger share of a training file's rows cannot be used

@@ -2,7 +2,7 @@
 defaults:
   - run
   - _self_
-  - model: bert
+  - model: bert_linear
   - loss: weighted
   - threshold: f_beta
   - data: cail_divorce

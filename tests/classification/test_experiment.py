@@ -1,8 +1,10 @@
 import ast
 import json
 import shutil
+from random import Random
 
 import pytest
+import torch
 from support import OPENINGS, ROOT, SENTENCES, labelled, read_json, write_labelled, zhspell
 
 from zhspell import Classifier, Corrector, UserError
@@ -46,10 +48,43 @@ def test_one_label_on_each_text_takes_softmax(classify, model, tmp_path):
     files = single("train", OPENINGS[:8]), single("val", OPENINGS[8:]), "data.test=null"
     classifier = Classifier.load(classify(f"model={model}", *files, "data.label_separator=;"))
     assert names(classifier.classify(SENTENCES[2])) == ["class 2"]
-    assert len(classifier.classify("毫无关系").labels) == 1
+    assert [len(a.labels) for a in classifier.classify_many(["毫无关系", " "])] == [1, 0]
     assert sum(
         score for _, score in classifier.classify("好", threshold=0).labels
     ) == pytest.approx(1)
+
+
+def test_the_default_blends_a_network_with_the_linear_model(classify, backbone):
+    own = (f"model.backbone={backbone}",)
+    texts = [text for text, _ in TEST_ROWS]
+    runs = classify(*own), classify("model=bert", *own), classify("model=linear")
+    blended, network, linear = (Classifier.load(run).scores(texts) for run in runs)
+    assert blended == pytest.approx(2 / 3 * network + 1 / 3 * linear, abs=0.02)
+    assert blended != pytest.approx(network, abs=0.02)
+
+
+def test_hundreds_of_rare_labels_are_learnt(classify, tmp_path):
+    rng, words = Random(0), [chr(0x4E00 + n) for n in range(300)]
+    chosen = [rng.sample(words[:200], 2) for _ in range(2000)]
+    rows = [
+        ("".join(rng.sample(labels + rng.sample(words[200:], 4), 6)), labels) for labels in chosen
+    ]
+    data = f"data.train={write_labelled(tmp_path / 'many.csv', rows)}", "data.val=null"
+    run = classify("model=cnn", "model.encoder.convolutions=1", *data, "data.test=null")
+    assert read_json(run / "metrics.json")["val/macro_f1"] > 0.9
+
+
+@pytest.mark.parametrize("model", ["bert", "hierarchical"])
+def test_it_trains_and_predicts_in_bf16(classify, backbone, model, monkeypatch):
+    options = "model.batch_norm=true", "trainer.precision=bf16-mixed", "epochs=3"
+    small = "model.projection=32" if model == "bert" else "model.encoder.size=16"
+    run = classify(f"model={model}", f"model.backbone={backbone}", small, *options)
+    texts = [text for text, _ in TEST_ROWS]
+    scores = []
+    for dtype in (torch.float32, torch.bfloat16):
+        monkeypatch.setattr("zhspell.networks.precision.fastest_dtype", lambda _, d=dtype: d)
+        scores.append(Classifier.load(run).scores(texts))
+    assert 0 < abs(scores[0] - scores[1]).max() < 0.1
 
 
 def test_the_command_answers_each_line_or_row(classify, tmp_path):
@@ -80,7 +115,7 @@ def test_a_model_for_the_other_job_or_a_damaged_one_is_named(classify, train, tm
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("experiment=classify model=soft_masked", "Choose from: bert, bilstm"),
+        ("experiment=classify model=soft_masked", "Choose from: bert, bert_linear"),
         ("experiment=classify threshold=max_fpr", "f_beta, per_label"),
         ("experiment=classify model.pooling=sum", "model.pooling is one of"),
         ("data=labelled", "data.train=FILE"),
@@ -107,8 +142,9 @@ def test_a_sweep_is_reported_with_attention_and_unseen_labels(table, tmp_path, p
     sweep = "-m", "model=bilstm,linear", "threshold=0.5,per_label", "sweep=both", "logger=wandb"
     given = [a for a in table if not a.startswith(("logger", "data.val"))]
     done = zhspell("train", *given, *sweep, f"data.val={val}", cwd=tmp_path)
-    assert "unseen in training, and count as misses: <i>new" in done.errors
-    assert done.errors.count("Training: 100%") and len(list(tmp_path.glob("**/run-*.wandb"))) == 4
+    assert "unseen in training (1), which count as misses: <i>new" in done.errors
+    assert done.errors.count("Training:   0%") == 1  # the thresholds share it
+    assert len(list(tmp_path.glob("**/offline-run-*/run-*.wandb"))) == 4
     text = zhspell("report", "outputs/both", cwd=tmp_path).output
     assert "mean F1" in text and "bootstrap" in text and text.count("per_label") == 2
     zhspell("report", *tmp_path.glob("outputs/both/bilstm*"), cwd=tmp_path)

@@ -155,3 +155,15 @@ def test_a_common_homophone_is_the_commonest_typo():
 def test_a_confusion_table_is_the_only_source_of_errors():
     synthesizer = Synthesizer(SynthesisSettings(clean_share=0.0), {"园": "猫"})
     assert {synthesizer.corrupt("去公园", Random(seed)) for seed in range(20)} == {"去公猫"}
+
+
+def test_validation_comes_from_the_named_source_and_leaves_the_others(tmp_path):
+    own, other = pairs(OPENINGS[:3]), pairs(OPENINGS)
+    files = [str(write_pairs(tmp_path / f"{len(rows)}.tsv", rows)) for rows in (other, own)]
+    data = DataSettings(train=files, val_from=files[1])
+    splits = load_splits(data, open_readers(data), SynthesisSettings(), 126)
+    held = {pair.target for pair in splits.val.pairs}
+    assert held and held <= {target for _, target in own}
+    assert held.isdisjoint(pair.target for pair in training_pairs(splits))
+    with pytest.raises(UserError, match="no entry of data"):
+        DataSettings(train=files, val_from="embedded")

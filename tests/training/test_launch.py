@@ -1,29 +1,32 @@
 import subprocess
 import sys
 
-import hydra
 import pytest
 import yaml
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
 from support import ROOT, zhspell
 
-from zhspell.training.overrides import CONF, SWEEPS, expand_sweep, to_overrides
-from zhspell.training.settings import Settings
+from zhspell.tasks import task_part
+from zhspell.training.overrides import CONF, SWEEPS, compose, expand_sweep, to_overrides
 
 
 def settings_of(*arguments):
-    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
-        config = hydra.compose("train", to_overrides(arguments, multirun=False))
-    return Settings.from_config(OmegaConf.to_container(config, resolve=True))
+    config = OmegaConf.to_container(compose(arguments), resolve=True)
+    return task_part(config, "Settings").from_config(config)
 
 
 @pytest.mark.parametrize(
     "choice",
-    [f"{f.parent.name}={f.stem}" for f in sorted(CONF.glob("*/*.yaml")) if f.parent.name != "data"],
+    [
+        f"{'experiment=classify ' * (folder != CONF)}{file.parent.name}={file.stem}"
+        for folder in (CONF, CONF / "classify")
+        for file in sorted(folder.glob("*/*.yaml"))
+        if file.parent.name not in ("data", "classify")
+    ],
 )
 def test_every_config_is_valid(choice):
-    assert settings_of(choice).data.train
+    assert settings_of(*choice.split()).data.train
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,8 @@ def test_each_value_of_a_ready_sweep_is_valid(name):
     for override in OverridesParser.create().parse_overrides(to_overrides(arguments, True)):
         if override.is_discrete_sweep():
             for value in override.sweep_string_iterator():
-                assert settings_of(f"{override.key_or_group}={value}").sweep is None
+                task = [a for a in arguments if a == "experiment=classify"]
+                assert settings_of(*task, f"{override.key_or_group}={value}").sweep is None
 
 
 def test_a_wandb_agent_can_pass_its_parameters():

@@ -33,6 +33,7 @@ class ModelSettings:
     layers: int | None = None
     frozen_share: float = 0.0
     projection: int = 256
+    with_linear: bool = False
     # A baseline, where there is an estimator.
     estimator: str | None = None
     features: str = "tfidf"
@@ -69,6 +70,7 @@ class LabelCard:
     thresholds: list[float]  # of each label
     vocabulary: Vocabulary | None = None  # a baseline has none
     backbone: dict[str, Any] = field(default_factory=dict)  # the Hugging Face config, for BERT
+    linear_share: float = 0.0  # of each score, where the linear baseline joins a network
 
     def write(self, folder: Path) -> None:
         write_card(folder, {"task": TASK, **asdict(self)})

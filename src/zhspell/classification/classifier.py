@@ -9,12 +9,13 @@ import numpy as np
 
 from zhspell.classification.card import LabelCard
 from zhspell.classification.preparation import MAX_TEXT_LENGTH, Pieces, Preparer
-from zhspell.errors import UserError, require, require_extra, require_share
+from zhspell.errors import UserError, require, require_share
 from zhspell.files import staged
 from zhspell.networks.folder import WEIGHTS_FILE, find_model
 from zhspell.text.chunks import in_chunks
 
 _CHUNK_CHARACTERS = 100_000
+_LINEAR_FILE = "linear.safetensors"
 
 
 class Label(NamedTuple):
@@ -40,8 +41,8 @@ class Backend(Protocol):
 class Classifier:
     """Gives a text each label whose score reaches its threshold; under softmax, the best one."""
 
-    def __init__(self, card: LabelCard, backend: Backend) -> None:
-        self.card, self.backend = card, backend
+    def __init__(self, card: LabelCard, backend: Backend, linear: Backend | None = None) -> None:
+        self.card, self.backend, self.linear = card, backend, linear
         self.preparer = Preparer(card)
 
     @classmethod
@@ -51,19 +52,19 @@ class Classifier:
             raise UserError(f"{model} is not the folder of a run of experiment=classify")
         card = LabelCard.read(folder)
         if card.model.estimator:
-            require_extra("baselines", "sklearn")
-            from zhspell.classification.baseline import Baseline
-
-            return cls(card, Baseline.load(folder / WEIGHTS_FILE, card))
+            return cls(card, _load_baseline(folder / WEIGHTS_FILE, card))
         from zhspell.classification.network_backend import NetworkBackend
 
-        return cls(card, NetworkBackend.load(folder / WEIGHTS_FILE, card))
+        linear = _load_baseline(folder / _LINEAR_FILE, card) if card.linear_share else None
+        return cls(card, NetworkBackend.load(folder / WEIGHTS_FILE, card), linear)
 
     def save(self, folder: Path) -> None:
         with staged(folder) as draft:
             draft.mkdir()
             self.card.write(draft)
             self.backend.save(draft / WEIGHTS_FILE)
+            if self.linear:
+                self.linear.save(draft / _LINEAR_FILE)
 
     @property
     def labels(self) -> list[str]:
@@ -83,7 +84,8 @@ class Classifier:
             scores = self.scores(chunk)
             offered = scores if threshold is not None else on_offer(scores, self.card.exclusive)
             labels: list[list[Label]] = [[] for _ in chunk]
-            rows, columns = np.nonzero(offered >= thresholds)
+            has_text = np.array([[bool(text.strip())] for text in chunk])
+            rows, columns = np.nonzero((offered >= thresholds) & has_text)
             chosen = zip(scores[rows, columns].tolist(), rows, columns, strict=True)
             for score, row, column in sorted(chosen, reverse=True):
                 labels[row].append(Label(self.labels[column], score))
@@ -97,11 +99,25 @@ class Classifier:
                 len(text) <= MAX_TEXT_LENGTH,
                 f"a text may have {MAX_TEXT_LENGTH:,} characters at most: split it",
             )
-        logits = self.backend.logits(list(map(self.preparer.cut, texts)))
+        if not len(texts):
+            return np.zeros((0, len(self.labels)), np.float32)
+        pieces = list(map(self.preparer.cut, texts))
+        scores = self._probabilities(self.backend.logits(pieces))
+        if self.linear is None:
+            return scores
+        return blend(
+            scores, self._probabilities(self.linear.logits(pieces)), self.card.linear_share
+        )
+
+    def _probabilities(self, logits: np.ndarray) -> np.ndarray:
         if self.card.exclusive:
             odds = np.exp(logits - logits.max(1, keepdims=True))
             return odds / odds.sum(1, keepdims=True)
         return np.exp(-np.logaddexp(0, -logits))
+
+
+def blend(network: np.ndarray, linear: np.ndarray, linear_share: float) -> np.ndarray:
+    return (1 - linear_share) * network + linear_share * linear
 
 
 def on_offer(scores: np.ndarray, exclusive: bool) -> np.ndarray:
@@ -109,3 +125,9 @@ def on_offer(scores: np.ndarray, exclusive: bool) -> np.ndarray:
     if not exclusive:
         return scores
     return np.where(np.arange(scores.shape[1]) == scores.argmax(1)[:, None], scores, -1)
+
+
+def _load_baseline(file: Path, card: LabelCard) -> Backend:
+    from zhspell.classification.baseline import Baseline  # only it waits for scikit-learn
+
+    return Baseline.load(file, card)

@@ -1,14 +1,14 @@
 """One labelling run: fit, choose the thresholds, test and save."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from pytorch_lightning import Trainer, seed_everything
 
-from zhspell.classification.card import LabelCard
-from zhspell.classification.classifier import Classifier
+from zhspell.classification.card import LabelCard, ModelSettings
+from zhspell.classification.classifier import Classifier, blend
 from zhspell.classification.datamodule import LabelledData
 from zhspell.classification.module import LabelModule
 from zhspell.classification.preparation import Preparer
@@ -24,6 +24,8 @@ from zhspell.training.fitting import fit, make_trainer
 from zhspell.training.loggers import logging_to
 from zhspell.training.run_folder import RunFolder
 
+_LINEAR_SHARES = (1 / 3, 0, 1)  # few, since a validation set cannot tell near ones apart
+
 
 def run_experiment(config: dict[str, Any], run: RunFolder) -> None:
     """Take the run in `run` from wherever it stands to its end."""
@@ -35,8 +37,11 @@ def run_experiment(config: dict[str, Any], run: RunFolder) -> None:
     if trainer.is_global_zero:
         describe_data(readers, splits, job.card, settings.data.keep_overlap, run)
     with logging_to(trainer, settings, config, run):
-        fitted = job.fit_baseline() if settings.model.estimator else job.fit_network(trainer, run)
+        model = settings.model
+        fitted = job.fit_baseline(model) if model.estimator else job.fit_network(trainer, run)
         if trainer.is_global_zero:
+            if model.with_linear:
+                fitted = _best_blend(fitted, job.fit_baseline(replace(model, estimator="linear")))
             record_results(fitted, splits, settings, trainer, run)
 
 
@@ -53,6 +58,22 @@ def _card_for(settings: Settings, splits: Splits) -> LabelCard:
         stop_words=read_terms(settings.data.stop_words) if settings.data.stop_words else [],
         thresholds=[0.5] * len(splits.labels),
     )
+
+
+def _best_blend(network: Fitted, linear: Fitted) -> Fitted:
+    """A network carries over to other wordings, and n-grams learn a rare keyword far sooner."""
+
+    def outcome(split: str, share: float) -> Outcome:
+        ours, theirs = network.outcomes[split], linear.outcomes[split]
+        return replace(ours, scores=blend(ours.scores, theirs.scores, share))
+
+    share = max(_LINEAR_SHARES, key=lambda share: outcome("val", share).best_objective)
+    say(f"The linear model's share of each score, chosen on validation: {share:.0%}")
+    if share in (0, 1):
+        return (linear if share else network)._replace(history=network.history)
+    card = replace(network.classifier.card, linear_share=share)
+    classifier = Classifier(card, network.classifier.backend, linear.classifier.backend)
+    return Fitted(classifier, {s: outcome(s, share) for s in network.outcomes}, network.history)
 
 
 @dataclass
@@ -77,14 +98,16 @@ class _Job:
             outcomes["test"] = module.outcome
         return Fitted(module.eval().classifier, outcomes, module.history)
 
-    def fit_baseline(self) -> Fitted:
+    def fit_baseline(self, model: ModelSettings) -> Fitted:
         from zhspell.classification.baseline_fitting import fit_baselines
 
-        splits, preparer = self.splits, Preparer(self.card)
+        splits, card = self.splits, replace(self.card, model=model)
+        say(f"Fitting the {model.estimator} model on {model.features} features")
+        preparer = Preparer(card)
         texts = ["".join(preparer.cut(example.text)) for example in splits.train]
         truth = indicators([example.labels for example in splits.train], splits.labels)
-        baselines = fit_baselines(self.card.model, texts, truth, self.settings.seed)
-        classifiers = (Classifier(self.card, baseline) for baseline in baselines)
+        baselines = fit_baselines(model, texts, truth, self.settings.seed)
+        classifiers = (Classifier(card, baseline) for baseline in baselines)
         tried = ((classifier, self._score(classifier, splits.val)) for classifier in classifiers)
         best, outcome = max(tried, key=lambda pair: pair[1].best_objective)
         test = {"test": self._score(best, splits.test)} if splits.test else {}

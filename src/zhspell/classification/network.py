@@ -11,6 +11,7 @@ from zhspell.classification.preparation import Inputs
 from zhspell.networks.encoders import Encoder
 
 _TOKENS_AT_ONCE = 4096
+_MANY_LABELS = 100
 
 
 class Pooled(NamedTuple):
@@ -42,6 +43,26 @@ class Pooling(nn.Module):
         weights = torch.zeros(mask.shape, device=mask.device)
         weights.scatter_add_(1, steps, weights.new_full(steps.shape, 1 / size))
         return Pooled(states.gather(1, steps[:, None]).squeeze(1), weights)
+
+
+class Centring(nn.Module):
+    """Takes off a running mean, and passes no gradient through the batch's own.
+
+    Without it, hundreds of absent labels all push the features that texts share towards zero.
+    """
+
+    mean: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(size))
+
+    def forward(self, pooled: Tensor) -> Tensor:
+        if self.training:
+            own = pooled.float().mean(0)
+            self.mean = self.mean.lerp(own.detach(), 0.1)
+            pooled = pooled - (own - own.detach())
+        return pooled - self.mean
 
 
 class CharacterEncoder(nn.Module):
@@ -80,7 +101,9 @@ class TextNetwork(nn.Module):
             self.sentences = Encoder(size, encoder, dropout=0.0)
             self.pool_sentences = Pooling(settings.pooling, size, backward)
         # After pooling, where padding cannot reach its statistics.
-        self.norm = nn.BatchNorm1d(size) if settings.batch_norm else None
+        self.norm: nn.Module = Centring(size) if labels >= _MANY_LABELS else nn.Identity()
+        if settings.batch_norm:
+            self.norm = nn.BatchNorm1d(size)
         self.dropout = nn.Dropout(settings.dropout)
         self.output = nn.Linear(size, labels)
 
@@ -96,9 +119,7 @@ class TextNetwork(nn.Module):
             states = self.sentences(_rows(sentences, places), places_mask)
             pooled, by_place = self.pool_sentences(states, places_mask)
             weights = within * _spread(by_place, places, len(ids))[:, None]
-        if self.norm is not None:
-            # A batch of one text has no spread of its own.
-            pooled = self.norm.train(self.training and len(pooled) > 1)(pooled)
+        pooled = self.norm.train(self.training and len(pooled) > 1)(pooled)  # one has no statistics
         return Pooled(self.output(self.dropout(pooled)).float(), weights)
 
     def _encode(self, ids: Tensor, mask: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Any
 
 from zhspell.classification.card import ModelSettings
 from zhspell.classification.reading import LabelledReader, TableOptions
-from zhspell.errors import require, require_extra, require_share
+from zhspell.errors import require, require_share
 from zhspell.training.run_settings import OptimizerSettings, RunSettings
 
 BACKBONE_EMBEDDINGS = "bert"
@@ -112,7 +112,6 @@ class Settings(RunSettings):
 
     def input_files(self) -> list[Path]:
         if self.model.estimator:
-            require_extra("baselines", "sklearn")
             require(self.trainer["devices"] == 1, "a baseline runs in one process: trainer=auto")
         vectors = None if self.model.embeddings == BACKBONE_EMBEDDINGS else self.model.embeddings
         own = [Path(name) for name in (self.data.stop_words, vectors) if name]

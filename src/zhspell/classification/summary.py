@@ -33,7 +33,7 @@ def describe_data(
     lines.append(f"Labels: {len(card.labels):,}, {kind}: {_some(card.labels, 3)}")
     if splits.unseen:
         lines.append(
-            f"{len(splits.unseen):,} labels are unseen in training, and count as misses: "
+            f"Labels unseen in training ({len(splits.unseen):,}), which count as misses: "
             + _some(splits.unseen, _LABELS_SHOWN)
         )
     if splits.overlap:

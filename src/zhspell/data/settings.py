@@ -30,6 +30,7 @@ class DataSettings:
     confusions: str | None = None
     resynthesize: float = 0.0
     val_size: int = 500
+    val_from: str | None = None
     keep_overlap: bool = False
     unequal_as_misses: bool = False
     max_unusable: float = 0.2
@@ -48,15 +49,25 @@ class DataSettings:
             or (len(self.weights) == len(_listed(self.train)) and min(self.weights) >= 0),
             "data.weights needs a number from 0 up for each entry of data.train, or null",
         )
+        require(
+            self.val or self.val_from in (None, *_listed(self.train)),
+            f"data.val_from={self.val_from} is no entry of data.train: name one, or null",
+        )
 
     @property
     def source_weights(self) -> list[float]:
-        """The weight of each of `sources("train")`; one entry may stand for several."""
-        entries = _listed(self.train)
+        return self._by_source(self.weights or [1.0] * len(_listed(self.train)))
+
+    @property
+    def source_gives_validation(self) -> list[bool]:
+        return self._by_source([self.val_from in (None, entry) for entry in _listed(self.train)])
+
+    def _by_source(self, values: list[Any]) -> list[Any]:
+        """From the entries of `train` to `sources("train")`: one entry may stand for several."""
         return [
-            weight
-            for entry, weight in zip(entries, self.weights or [1.0] * len(entries), strict=True)
-            for _ in replace(self, train=entry, weights=None).sources("train")
+            value
+            for entry, value in zip(_listed(self.train), values, strict=True)
+            for _ in replace(self, train=entry, weights=None, val_from=None).sources("train")
         ]
 
     @property

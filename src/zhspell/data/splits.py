@@ -53,9 +53,10 @@ def load_splits(
     overlapping = _among(keys, held)
     usable = ~overlapping | settings.keep_overlap
     if not val.pairs:
-        chosen = _choose_validation(keys, corpus.column("errors"), ~overlapping, settings.val_size)
+        free = ~overlapping & np.repeat(settings.source_gives_validation, corpus.sizes)
+        chosen = _choose_validation(keys, corpus.column("errors"), free, settings.val_size)
         val = _as_gold(corpus, np.flatnonzero(chosen), synthesizer)
-        usable &= ~chosen
+        usable &= ~_among(keys, keys[chosen])
     require(
         usable.any(),
         "every training sentence is also in data.val or data.test: use other sentences, "

@@ -52,7 +52,7 @@ class Settings(RunSettings):
 
     paths = (
         *(f"data.{split}{part}" for split in ("train", "val", "test") for part in ("", "_targets")),
-        *("data.confusions", "model.backbone", "sampling.hardest_by", "init"),
+        *("data.val_from", "data.confusions", "model.backbone", "sampling.hardest_by", "init"),
     )
 
     model: ModelSettings
@@ -85,4 +85,5 @@ class Settings(RunSettings):
 
     def idle_keys(self) -> list[str]:
         by_model = {"detector": ["lambda"], "bert": ["lambda", "model.encoder"]}
-        return super().idle_keys() + by_model.get(self.model.name, [])
+        unset = [] if self.data.val_from else ["data.val_from"]
+        return super().idle_keys() + by_model.get(self.model.name, []) + unset
