@@ -1,10 +1,9 @@
 import os
 import shutil
-import sys
 
 import pytest
 from hypothesis import settings
-from support import OPENINGS, SENTENCES, TYPOS, pairs, write_pairs
+from support import OPENINGS, SENTENCES, TYPOS, pairs, training_once, write_pairs
 
 os.environ |= {"WANDB_MODE": "offline", "WANDB_X_DISABLE_MACHINE_INFO": "true"}
 os.environ |= {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}
@@ -75,21 +74,7 @@ def tiny(backbone, tmp_path_factory):
 @pytest.fixture(scope="session")
 def train(tiny, tmp_path_factory):
     """Run `zhspell train` in this process, once for each set of arguments; gives the folder."""
-    from zhspell.cli.main import main
-
-    runs = {}
-
-    def run(*arguments):
-        if arguments not in runs:
-            folder, argv = tmp_path_factory.mktemp("run"), sys.argv[:]
-            try:
-                main(["train", *tiny, *arguments, f"hydra.run.dir={folder}"])
-            finally:
-                sys.argv[:] = argv
-            runs[arguments] = folder
-        return runs[arguments]
-
-    return run
+    return training_once(tiny, tmp_path_factory)
 
 
 @pytest.fixture(scope="session")

@@ -57,6 +57,24 @@ def read_json(path):
     return json.loads(path.read_bytes())
 
 
+def training_once(common, tmp_path_factory):
+    from zhspell.cli.main import main
+
+    runs = {}
+
+    def run(*arguments):
+        if arguments not in runs:
+            folder, argv = tmp_path_factory.mktemp("run"), sys.argv[:]
+            try:
+                main(["train", *common, *arguments, f"hydra.run.dir={folder}"])
+            finally:
+                sys.argv[:] = argv
+            runs[arguments] = folder
+        return runs[arguments]
+
+    return run
+
+
 def zhspell(*arguments, stdin=b"", status=0, cwd=None, env=None):
     """Run the real command. Gives `.output` and `.errors` as text, and `.stdout` as bytes."""
     done = subprocess.run(

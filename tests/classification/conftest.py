@@ -1,7 +1,6 @@
-import sys
 
 import pytest
-from support import OPENINGS, labelled, write_labelled
+from support import OPENINGS, labelled, training_once, write_labelled
 
 
 @pytest.fixture(scope="session")
@@ -25,19 +24,4 @@ def table(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def classify(table, tmp_path_factory):
-    """Train in this process, once for each set of arguments; gives the folder."""
-    from zhspell.cli.main import main
-
-    runs = {}
-
-    def run(*arguments):
-        if arguments not in runs:
-            folder, argv = tmp_path_factory.mktemp("run"), sys.argv[:]
-            try:
-                main(["train", *table, *arguments, f"hydra.run.dir={folder}"])
-            finally:
-                sys.argv[:] = argv
-            runs[arguments] = folder
-        return runs[arguments]
-
-    return run
+    return training_once(table, tmp_path_factory)
