@@ -1,4 +1,3 @@
-
 import pytest
 from support import OPENINGS, labelled, training_once, write_labelled
 

@@ -5,6 +5,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from zhspell.classification.public import LABELLED_SETS
 from zhspell.data import public
 from zhspell.data.public import PUBLIC_SETS, PublishedFile, expand, refuse_test_set
 from zhspell.data.reading import Reader, Source
@@ -82,6 +83,7 @@ def test_groups_and_manifest_agree_with_the_sets():
     assert expand("my.tsv") == ["my.tsv"]
     assert {name for group in public.GROUPS for name in expand(group)} <= set(PUBLIC_SETS)
     paths = {path for one in PUBLIC_SETS.values() for part in one.parts for path in part if path}
+    paths |= {p for s in LABELLED_SETS.values() for p in (s.file, s.names_file, s.codes_file) if p}
     assert paths == set(public.manifest())
 
 

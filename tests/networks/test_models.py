@@ -87,8 +87,8 @@ def test_padding_changes_no_output_and_no_loss(backbone, name, encoder):
     def outputs_and_total_loss(pairs):
         batch = batch_of(network, pairs)
         detection, correction = network(*batch[:3])
-        mean = 0 if detection is None else loss.detection(detection, batch.wrong)
-        mean += 0 if correction is None else loss.correction(correction, batch.labels, batch.wrong)
+        mean = 0 if detection is None else loss.binary(detection, batch.wrong)
+        mean += 0 if correction is None else loss.categorical(correction, batch.labels, batch.wrong)
         return network.probabilities(*batch[:3]), mean * len(batch.labels)
 
     outputs, losses = zip(*(outputs_and_total_loss([pair]) for pair in PAIRS), strict=True)
