@@ -175,3 +175,9 @@ def test_spelling_code_does_not_import_this_package():
     }
     outside = {name for name in importers if not name.startswith("classification/")}
     assert outside == {"__init__.py", "cli/classify.py"}
+
+
+def test_a_frozen_backbone_reads_ahead_unless_noise_changes_the_texts(classify, backbone, capsys):
+    for noise, reads in (("noise.drop=0", True), ("noise.drop=0.1", False)):
+        classify("model=bert", f"model.backbone={backbone}", "epochs=2", noise)
+        assert ("Reading: 100%" in capsys.readouterr().err) == reads

@@ -1,4 +1,5 @@
 # @package _global_
+epochs: 12               # a pass over remembered states is cheap
 model:
   name: bert
   backbone: google-bert/bert-base-chinese
@@ -8,7 +9,7 @@ model:
   projection: 256        # the size of a dense layer on each state
   pooling: max           # last (which is [CLS]), max, mean or attention
   batch_norm: false
-  dropout: 0.3
+  dropout: 0.4
 loss:
   power: 0.25
 optimizer:

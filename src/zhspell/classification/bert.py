@@ -57,6 +57,11 @@ class BertEncoder(nn.Module):
         self.projection = nn.Linear(self.trunk.output_size, self.output_size)
         self._memory = None if any(p.requires_grad for p in self.trunk.parameters()) else memory
 
+    @property
+    def room(self) -> int:
+        """The tokens whose states it can still remember."""
+        return self._memory.room // self.trunk.output_size if self._memory else 0
+
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         memory = self._memory
         states = memory.recall(self.trunk, ids, mask) if memory else self.trunk(ids, mask)

@@ -60,6 +60,11 @@ class LabelledData(PlannedData):
         self.texts_per_batch = sum(map(len, plan)) / max(1, len(plan))
         self.passes = sum(characters) / (self.times_shown @ lengths)
 
+    def repeated_batches(self) -> range:
+        """Those of the first pass, if later passes show the very same texts."""
+        repeats = self.passes > 1 and not any(vars(self.batches.noise).values())
+        return range(round(len(self.batches) / self.passes) if repeats else 0)
+
     def label_shares(self) -> np.ndarray:
         """For each label, the share of a pass's texts that have it."""
         shown: dict[str, float] = dict.fromkeys(self.batches.card.labels, 0.0)

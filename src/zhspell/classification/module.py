@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor
+from tqdm import tqdm
 
 from zhspell.classification.card import LabelCard
 from zhspell.classification.classifier import Classifier
@@ -38,7 +39,7 @@ class LabelModule(ScheduledModule):
     ) -> None:
         super().__init__(network, settings)
         self.card, self._outcome_of = card, outcome_of
-        self._texts_per_batch = data.texts_per_batch
+        self._data = data
         loss, label_shares = settings.loss, data.label_shares()
         self.loss = Loss(loss.name, gamma=loss.gamma)
         # A label competes with the commonest one under softmax, and else with its own absence.
@@ -55,10 +56,27 @@ class LabelModule(ScheduledModule):
     def classifier(self) -> Classifier:
         return Classifier(self.card, NetworkBackend(self.network, self.card, self.compute_dtype))
 
+    def on_fit_start(self) -> None:
+        """Let a frozen BERT read first: its slow pass would put the time left at an hour."""
+        if not self.network.characters.room:
+            return
+        hidden = not self.trainer.is_global_zero
+        backend = NetworkBackend(self.network.eval(), self.card, self.compute_dtype)
+        for index in tqdm(
+            self._data.repeated_batches(), "Reading", unit=" batches", disable=hidden
+        ):
+            inputs, _ = self._data.batches[index]
+            if self.network.characters.room < inputs.mask.sum():
+                break
+            backend.run(inputs)
+        self.network.train()
+
     def training_step(self, batch: tuple[Inputs[Tensor], Tensor], batch_idx: int) -> Tensor:
         inputs, truth = batch
         # A batch holds few long texts or many short ones, and each text is to count alike.
-        return self._loss(self.network(inputs).values, truth) * len(truth) / self._texts_per_batch
+        return (
+            self._loss(self.network(inputs).values, truth) * len(truth) / self._data.texts_per_batch
+        )
 
     def answer(self, examples: list[Example]) -> Iterable[tuple[Example, np.ndarray]]:
         """Score through the Classifier, so that the figures are those that users get."""

@@ -68,6 +68,8 @@ class Centring(nn.Module):
 class CharacterEncoder(nn.Module):
     """Embeddings of our own, read by convolutions and recurrent layers."""
 
+    room = 0  # it remembers no states
+
     def __init__(self, tokens: int, settings: ModelSettings) -> None:
         super().__init__()
         assert settings.encoder is not None

@@ -46,11 +46,13 @@ class NetworkBackend:
         rows = zip(text, self._run([text]).weights.tolist(), strict=True)
         return [weight for piece, row in rows for weight in row[1 : len(piece) + 1]]
 
-    def _run(self, texts: Sequence[Pieces]) -> Pooled:
+    def run(self, inputs: Inputs[np.ndarray]) -> Pooled:
         device = self.network.output.weight.device
-        inputs = Inputs(*(torch.from_numpy(x).to(device) for x in self._preparer.encode(texts)))
         with predicting_in(device, self.dtype):
-            return self.network(inputs)
+            return self.network(Inputs(*(torch.from_numpy(x).to(device) for x in inputs)))
+
+    def _run(self, texts: Sequence[Pieces]) -> Pooled:
+        return self.run(self._preparer.encode(texts))
 
 
 def _blank_encoder(card: LabelCard) -> nn.Module:
