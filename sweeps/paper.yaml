@@ -1,3 +1,3 @@
-# The paper's comparisons of networks. For the others: -m experiment=paper lambda=… or budget=…
-experiment: paper,paper/bert,paper/pretrained,paper/no_residual,paper/hard_masking,paper/random_masking
+# The paper's comparisons of networks.
+experiment: paper,paper/bert,paper/pretrained,paper/no_residual,paper/hard_masking,paper/random_masking,paper/true_positions
 data.batch_tokens: 384  # its batches of 320 sentences would leave a small budget too few steps

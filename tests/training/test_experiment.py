@@ -106,3 +106,14 @@ def test_rows_that_are_not_used_whole_are_listed_by_line(train, tmp_path):
 def test_a_longer_run_takes_a_lower_learning_rate_within_limits():
     rates = [default_lr(characters) for characters in (0, 250_000, 1_000_000, 10**9)]
     assert rates == pytest.approx([1.5e-4, 6.6e-5, 3.3e-5, 2e-5])
+
+
+@pytest.mark.parametrize("precision", ["32-true", "bf16-mixed"])
+def test_a_model_trained_through_adapters_is_saved_as_any_other(train, precision):
+    adapted = "model.adapter_rank=8", "optimizer.lr=3e-3", "budget=15000"
+    run = train(*adapted, f"trainer.precision={precision}")
+    assert any(name.endswith("adapter_out") and w.any() for name, w in weights(run).items())
+    assert read_json(run / "metrics.json")["val/correction_f1"] > 0.8
+    trained = read_json(run / "validation.json")["sentences"]
+    saved = Corrector.load(run).correct_many(row["source"] for row in trained)
+    assert [answer.text for answer in saved] == [row["text"] for row in trained]

@@ -10,7 +10,11 @@ from zhspell.data.settings import is_embedded, origin_of
 from zhspell.errors import UserError, require
 
 # Scores on such errors say little about real text, so a mark goes wherever they are shown.
-CAVEATS = {"model_written": "the model-written set", "synthetic_errors": "synthetic errors"}
+CAVEATS = {
+    "model_written": "the model-written set",
+    "synthetic_errors": "synthetic errors",
+    "true_positions": "errors that were pointed out",
+}
 
 
 class Pair(NamedTuple):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -43,12 +44,13 @@ class Agreement(NamedTuple):
 def export(model: str, folder: Path, quantized: bool = True) -> Agreement:
     networks, card = load_networks(model)
     sentences = _sample_sentences(card)
+    one_pass = replace(card, second_pass=False)  # so that both sides read the very same input
     with staged(folder) as draft, TemporaryDirectory(dir=draft.parent) as scratch:
         traced = _trace(Ranker(networks).eval(), card, Path(scratch))
         graph = Graph(onnx.load(traced))
         fuse_attention(graph)
         if quantized:
-            quantize(graph, _calibrate(graph, traced, card, sentences[::2]))
+            quantize(graph, _calibrate(graph, traced, one_pass, sentences[::2]))
         draft.mkdir()
         card.write(draft)
         # Weights in a file of their own are mapped, not parsed: a faster start in less memory.
@@ -56,8 +58,8 @@ def export(model: str, folder: Path, quantized: bool = True) -> Agreement:
         onnx.save(graph.finish(), draft / EXPORT_FILE, save_as_external_data=True, location=data)
         (draft / data).touch()
         (draft / data).chmod((draft / EXPORT_FILE).stat().st_mode)  # written private
-        original = Corrector(card, TorchBackend(networks, torch.float32))
-        exported = Corrector(card, OnnxBackend(draft / EXPORT_FILE))
+        original = Corrector(one_pass, TorchBackend(networks, torch.float32))
+        exported = Corrector(one_pass, OnnxBackend(draft / EXPORT_FILE))
         agreement = _compare(original, exported, sentences[1::2])
         require(
             agreement.score_difference <= _TOLERANCE[quantized],

@@ -103,6 +103,10 @@ class Backbone(nn.Module):
     def freeze(self, embeddings: bool, share_of_layers: float) -> None:
         _freeze(self.language_model.base_model, embeddings, share_of_layers)
 
+    @property
+    def layers(self) -> nn.ModuleList:
+        return _layers_of(self.language_model.base_model)
+
 
 class Trunk(nn.Module):
     """A backbone's embeddings and lowest `layers`, with no output head."""

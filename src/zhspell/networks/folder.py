@@ -11,7 +11,7 @@ from zhspell.errors import UserError, first_line, require
 from zhspell.tasks import SPELLING, task_of
 from zhspell.text.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS_FILE = "zhspell.json"
 VOCABULARY_FILE = "vocabulary.json"
 WEIGHTS_FILE = "model.safetensors"
@@ -28,6 +28,7 @@ class ModelCard:
     corrects: bool
     window: int  # the most characters that the network reads at once
     networks: list[dict[str, Any]]  # the settings of each; several make an ensemble
+    second_pass: bool = False  # format 1 has none
 
     def write(self, folder: Path) -> None:
         write_card(folder, asdict(self))

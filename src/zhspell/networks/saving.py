@@ -22,7 +22,7 @@ from zhspell.networks.folder import (
     reading,
 )
 from zhspell.networks.models import NETWORKS, Network, build_network
-from zhspell.networks.settings import EncoderSettings, NetworkSettings
+from zhspell.networks.settings import TRUE_POSITIONS, EncoderSettings, NetworkSettings
 from zhspell.networks.weights import save_weights
 from zhspell.text.vocabulary import Vocabulary
 
@@ -36,6 +36,7 @@ def describe(networks: Sequence[Network], threshold: float) -> ModelCard:
         corrects=networks[0].corrects,
         window=min(LONGEST_WINDOW, room),
         networks=[{**asdict(n.settings), "backbone": n.backbone_config} for n in networks],
+        second_pass=any(n.corrects and n.settings.second_pass for n in networks),
     )
 
 
@@ -73,6 +74,10 @@ def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:
     card = ModelCard.read(folder)
     with reading(folder / SETTINGS_FILE):
         networks = [_blank_network(card.vocabulary, **saved).eval() for saved in card.networks]
+    require(
+        all(network.settings.masking != TRUE_POSITIONS for network in networks),
+        f"{folder} was told where the errors are, and cannot find them: train one that is not",
+    )
     with reading(folder / WEIGHTS_FILE) as file:
         load_model(nn.ModuleList(networks), file)
     return networks, card

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from zhspell.errors import require, require_share
 
+TRUE_POSITIONS = "true_positions"
+
 
 @dataclass
 class EncoderSettings:
@@ -33,6 +35,7 @@ class NetworkSettings:
     masking: str = "soft"
     hard_mask_above: float = 0.9
     argmax_only: bool = False
+    second_pass: bool = False
     dropout: float = 0.0
     embedding_noise: float = 0.0
 
@@ -40,7 +43,7 @@ class NetworkSettings:
         choices = {
             "name": ("detector", "bert", "soft_masked"),
             "residual": ("gated", "plain", "none"),
-            "masking": ("soft", "hard", "random"),
+            "masking": ("soft", "hard", "random", TRUE_POSITIONS),
         }
         for key, allowed in choices.items():
             value = getattr(self, key)

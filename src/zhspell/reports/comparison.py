@@ -16,7 +16,7 @@ from zhspell.reports.focus import Focus
 from zhspell.reports.runs import Run, find_runs
 from zhspell.tasks import task_of, task_part
 
-_SYMBOLS = dict(zip(CAVEATS, "†‡", strict=True))
+_SYMBOLS = dict(zip(CAVEATS, "†‡§", strict=True))
 
 
 @dataclass

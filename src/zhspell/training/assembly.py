@@ -6,15 +6,18 @@ from pytorch_lightning import seed_everything
 
 from zhspell.data.reading import Reader
 from zhspell.data.splits import load_splits
+from zhspell.networks.adapters import add_adapters
 from zhspell.networks.backbone import Backbone
 from zhspell.networks.folder import find_model
-from zhspell.networks.models import Network, build_network
+from zhspell.networks.models import Bert, Network, SoftMaskedBert, build_network
 from zhspell.networks.saving import describe, load_for_training
+from zhspell.networks.settings import TRUE_POSITIONS
 from zhspell.training.datamodule import SpellingData
 from zhspell.training.losses import Loss, class_weight
 from zhspell.training.modules import MODULES, SpellingModule
 from zhspell.training.optimization import default_lr
 from zhspell.training.settings import Settings
+from zhspell.training.true_positions import TruePositionsModule
 
 
 def assemble(
@@ -23,6 +26,8 @@ def assemble(
     seed_everything(settings.seed, verbose=False)
     network = _starting_network(settings)
     network.freeze(settings.model.freeze_embeddings, settings.model.frozen_share)
+    if isinstance(network, Bert) and settings.model.adapter_rank:
+        add_adapters(network.backbone.layers, settings.model.adapter_rank)
     window = describe([network], threshold=0).window
     splits = load_splits(settings.data, readers, settings.synthesis, window)
     data = SpellingData(splits, network.vocabulary, settings)
@@ -33,7 +38,12 @@ def assemble(
     if settings.loss.name in ("weighted", "dynamic"):
         weight = settings.loss.weight or class_weight(*data.class_counts(), settings.loss.power)
     loss = Loss(settings.loss.name, weight, settings.loss.gamma)
-    return MODULES[settings.model.name](network, loss, settings), data
+    module_type = MODULES[settings.model.name]
+    if isinstance(network, SoftMaskedBert) and settings.model.masking == TRUE_POSITIONS:
+        module_type = TruePositionsModule
+        for gold in filter(None, (splits.val, splits.test)):
+            gold.caveats.add(TRUE_POSITIONS)
+    return module_type(network, loss, settings), data
 
 
 def _starting_network(settings: Settings) -> Network:

@@ -9,6 +9,7 @@ from zhspell.data.settings import open_readers
 from zhspell.evaluation.counts import changes_between, changes_of, count
 from zhspell.evaluation.thresholds import headline, objective
 from zhspell.files import write_json
+from zhspell.networks.adapters import merge_adapters
 from zhspell.networks.saving import save_networks
 from zhspell.text.edits import Correction
 from zhspell.training.assembly import assemble
@@ -50,6 +51,7 @@ def _conclude(trainer: Trainer, module: SpellingModule, data: SpellingData, run:
     corrections = [proposal.at_threshold(threshold) for proposal in proposals]
     answers = list(zip(corrections, splits.val.pairs, strict=True))
     if not run.model.exists():
+        merge_adapters(module.network)
         save_networks([module.network], threshold, run.model)
     write_json(run.history, module.history)
     sentences = [{**answer.as_dict(), "target": pair.target} for answer, pair in answers]

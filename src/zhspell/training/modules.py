@@ -11,6 +11,7 @@ from zhspell.data.gold import Pair
 from zhspell.evaluation.metrics import SpellingScores
 from zhspell.evaluation.thresholds import Curve, objective
 from zhspell.inference.corrector import Corrector
+from zhspell.inference.scanning import Scan
 from zhspell.inference.torch_backend import TorchBackend
 from zhspell.networks.models import Logits, Network
 from zhspell.networks.saving import describe
@@ -37,6 +38,10 @@ class SpellingModule(ScheduledModule):
         self.loss = loss
         self.scores = SpellingScores(settings.threshold.grid, network.corrects)
 
+    @property
+    def backend(self) -> TorchBackend:
+        return TorchBackend([self.network], self.compute_dtype)
+
     def compute_loss(self, logits: Logits, batch: Batch[Tensor]) -> Tensor:
         raise NotImplementedError
 
@@ -45,12 +50,15 @@ class SpellingModule(ScheduledModule):
 
     def answer(self, examples: list[Pair]) -> Iterator[Correction]:
         """Score through the Corrector, so that the figures are those that users get."""
-        backend = TorchBackend([self.network], self.compute_dtype)
-        corrector = Corrector(describe([self.network], self.settings.threshold.grid[0]), backend)
-        for pair, scan in zip(examples, corrector.scan([p.source for p in examples]), strict=True):
+        card = describe([self.network], self.settings.threshold.grid[0])
+        corrector = Corrector(card, self.backend)
+        for pair, scan in zip(examples, self.scan(corrector, examples), strict=True):
             proposal = corrector.decide(scan)
             self.scores.update(proposal, pair.target, scan.scores[:, 0])
             yield proposal
+
+    def scan(self, corrector: Corrector, examples: list[Pair]) -> list[Scan]:
+        return corrector.scan([pair.source for pair in examples])
 
     def judge(self, answers: list[Correction]) -> float:
         self.outcome = Outcome(self.scores.compute(), answers)

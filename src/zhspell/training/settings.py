@@ -12,6 +12,8 @@ from zhspell.networks.folder import WEIGHTS_FILE, find_model
 from zhspell.networks.settings import NetworkSettings
 from zhspell.training.run_settings import OptimizerSettings, RunSettings
 
+_ADAPTER_LR_FACTOR = 10  # a change of low rank moves the weights that much less
+
 
 @dataclass
 class ModelSettings(NetworkSettings):
@@ -20,12 +22,14 @@ class ModelSettings(NetworkSettings):
     backbone: str = "google-bert/bert-base-chinese"
     freeze_embeddings: bool = True
     frozen_share: float = 0.0
+    adapter_rank: int = 0
     hide: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_share("model.frozen_share", self.frozen_share)
         require_share("model.hide", self.hide)
+        require(0 <= self.adapter_rank <= 1024, "model.adapter_rank is from 0 to 1024")
 
     @property
     def network(self) -> NetworkSettings:
@@ -43,6 +47,8 @@ class Rates(OptimizerSettings):
         assert self.lr is not None
         if parameter.startswith("prior."):
             return self.prior_lr
+        if ".adapter_" in parameter:
+            return _ADAPTER_LR_FACTOR * self.lr
         return self.detector_lr if parameter.startswith(("tagger.", "norm.", "gate")) else self.lr
 
 
@@ -85,5 +91,10 @@ class Settings(RunSettings):
 
     def idle_keys(self) -> list[str]:
         by_model = {"detector": ["lambda"], "bert": ["lambda", "model.encoder"]}
-        unset = [] if self.data.val_from else ["data.val_from"]
+        optional = {
+            "data.val_from": self.data.val_from,
+            "model.second_pass": self.model.second_pass,
+            "model.adapter_rank": self.model.adapter_rank,
+        }
+        unset = [key for key, value in optional.items() if not value]
         return super().idle_keys() + by_model.get(self.model.name, []) + unset
