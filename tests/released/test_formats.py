@@ -5,15 +5,25 @@ from pathlib import Path
 import pytest
 from support import read_json
 
-from zhspell import Corrector
+from zhspell import Classifier, Corrector
+
+FOLDERS = sorted(Path(__file__).parent.glob("format*"))
 
 
 @pytest.mark.parametrize("kind", ["model", "export"])
-@pytest.mark.parametrize(
-    "folder", sorted(Path(__file__).parent.glob("format*")), ids=lambda f: f.name
-)
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_a_released_model_gives_the_answers_that_it_gave(folder, kind):
     recorded = read_json(folder / "answers.json")[kind]
     answers = Corrector.load(folder / kind).correct_many(row["source"] for row in recorded)
     assert any(answer.edits for answer in answers)
     assert [answer.text for answer in answers] == [row["text"] for row in recorded]
+
+
+@pytest.mark.parametrize("kind", ["blend", "cnn"])
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_released_classifier_gives_the_labels_that_it_gave(folder, kind):
+    recorded = read_json(folder / "answers.json")[kind]
+    answers = Classifier.load(folder / kind).classify_many(row["text"] for row in recorded)
+    assert any(answer.labels for answer in answers)
+    given = [sorted(label.name for label in answer.labels) for answer in answers]
+    assert given == [row["labels"] for row in recorded]

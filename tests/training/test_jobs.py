@@ -77,6 +77,12 @@ def test_two_processes_in_a_sweep_count_as_one_does(tiny, train, tmp_path):
         assert len(read_json(run / "validation.json")["sentences"]) == 23
 
 
+def test_two_processes_train_adapters_with_the_true_positions(tiny, tmp_path):
+    model = "model.adapter_rank=4", "model.masking=true_positions", "budget=1000"
+    zhspell("train", *tiny, *model, "trainer=ddp", "trainer.devices=2", f"hydra.run.dir={tmp_path}")
+    assert read_json(tmp_path / "metrics.json")["test/true_positions"] == 1
+
+
 NOISY = "model.dropout=0.1", "data.resynthesize=0.3", "optimizer.sgd_after=0.7", "validations=3"
 
 
