@@ -7,6 +7,7 @@ budget: 100_000_000
 validations: 10
 model:
   frozen_share: 0.0
+  adapter_rank: 0
 optimizer:
   lr: 5.0e-5
 data:

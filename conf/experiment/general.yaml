@@ -1,10 +1,15 @@
 # @package _global_
 # For text of any domain. CSCD-NS is for academic use only, and Wang271K for research.
-budget: 4_000_000
-validations: 4
+budget: 700_000
+validations: 1
+model:
+  adapter_rank: 16
+  second_pass: true
+threshold:
+  value: 0.75  # tuned on CSCD-NS alone it is lower, and changes more clean text of other domains
 data:
   train: [cscd_dev, sighan_train, wang271k_parts, wikipedia, embedded]
-  weights: [2, 0.5, 0.5, 0.5, 2]
+  weights: [1.2, 0.2, 0.3, 0.25, 1.5]
   val: null
   val_from: cscd_dev
   test: cscd_test

@@ -2,6 +2,9 @@
 # For SIGHAN15. Wang271K is for research use.
 budget: 1_500_000
 validations: 3
+model:
+  adapter_rank: 16
+  second_pass: true
 data:
   train: [sighan_train, wang271k_parts, tatoeba, embedded]
   weights: [2, 0.5, 1, 2]
