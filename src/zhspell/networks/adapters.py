@@ -38,5 +38,5 @@ def merge_adapters(network: nn.Module) -> None:
     for name, module in list(network.named_modules()):
         if isinstance(module, Adapted):
             change = module.adapter_out.data @ module.adapter_in.data
-            module.linear.weight.data += module.scale * change
+            module.linear.weight.data = module.linear.weight.data + module.scale * change
             network.set_submodule(name, module.linear)

@@ -97,7 +97,7 @@ class Backbone(nn.Module):
         return self.language_model(inputs_embeds=words, attention_mask=mask).logits
 
     def logits(self, states: Tensor) -> Tensor:
-        weight = self.output_weight[self.candidate_ids]
+        weight = self.output_weight.index_select(0, self.candidate_ids)
         return nn.functional.linear(states, weight, self.output_bias).float()
 
     def freeze(self, embeddings: bool, share_of_layers: float) -> None:

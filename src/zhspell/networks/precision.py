@@ -21,10 +21,15 @@ def to_fastest(network: nn.Module) -> torch.dtype:
     """Move a network that will not train again to the best device, and give the type to run in."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     dtype = fastest_dtype(device)
-    for module in network.to(device).modules():
-        if isinstance(module, nn.Linear):
-            module.to(dtype)  # autocast would convert these weights on every call
+    store_frozen_in(network.to(device).requires_grad_(False), dtype)
     return dtype
+
+
+def store_frozen_in(network: nn.Module, dtype: torch.dtype) -> None:
+    """Convert the dense layers' frozen weights once. Autocast would do it on every call."""
+    for module in network.modules():
+        if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+            module.weight.data = module.weight.data.to(dtype)
 
 
 @contextmanager

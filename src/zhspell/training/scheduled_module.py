@@ -7,6 +7,7 @@ import torch
 from pytorch_lightning import LightningModule
 from torch import nn
 
+from zhspell.networks.precision import store_frozen_in
 from zhspell.training.optimization import lr_share, make_optimizer, uses_sgd
 from zhspell.training.planned_data import Shard
 from zhspell.training.run_settings import RunSettings
@@ -44,6 +45,9 @@ class ScheduledModule(LightningModule):
     @property
     def compute_dtype(self) -> torch.dtype:
         return _DTYPES.get(self.trainer.precision, torch.float32)
+
+    def on_train_start(self) -> None:
+        store_frozen_in(self.network, self.compute_dtype)
 
     def on_train_batch_start(self, batch: Any, batch_idx: int) -> None:
         # Seeding each step gives a resumed run the dropout and noise of an unbroken one.
