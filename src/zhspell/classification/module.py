@@ -57,9 +57,12 @@ class LabelModule(ScheduledModule):
         return Classifier(self.card, NetworkBackend(self.network, self.card, self.compute_dtype))
 
     def on_fit_start(self) -> None:
+        super().on_fit_start()
+        if self.network.characters.room:
+            self._read_ahead()
+
+    def _read_ahead(self) -> None:
         """Let a frozen BERT read first: its slow pass would put the time left at an hour."""
-        if not self.network.characters.room:
-            return
         hidden = not self.trainer.is_global_zero
         backend = NetworkBackend(self.network.eval(), self.card, self.compute_dtype)
         for index in tqdm(

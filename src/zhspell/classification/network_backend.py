@@ -38,12 +38,12 @@ class NetworkBackend:
         logits = np.empty((len(texts), len(self._card.labels)), np.float32)
         tokens = _BATCH_TOKENS["bert" if self._card.backbone else "small"]
         for group in group_by_length(np.arange(len(texts)), lengths_of(texts), tokens, 0.25):
-            logits[group] = self._run([texts[index] for index in group]).values.cpu().numpy()
+            logits[group] = self._read([texts[index] for index in group]).values.cpu().numpy()
         return logits
 
     def attention(self, text: Pieces) -> list[float]:
         """The pooling's weight on each character."""
-        rows = zip(text, self._run([text]).weights.tolist(), strict=True)
+        rows = zip(text, self._read([text]).weights.tolist(), strict=True)
         return [weight for piece, row in rows for weight in row[1 : len(piece) + 1]]
 
     def run(self, inputs: Inputs[np.ndarray]) -> Pooled:
@@ -51,7 +51,7 @@ class NetworkBackend:
         with predicting_in(device, self.dtype):
             return self.network(Inputs(*(torch.from_numpy(x).to(device) for x in inputs)))
 
-    def _run(self, texts: Sequence[Pieces]) -> Pooled:
+    def _read(self, texts: Sequence[Pieces]) -> Pooled:
         return self.run(self._preparer.encode(texts))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from zhspell.classification.card import LabelCard
 from zhspell.classification.reading import LabelledReader
 from zhspell.classification.splits import Splits
+from zhspell.evaluation.table import percent
 from zhspell.text.tables import aligned
 from zhspell.training.run_folder import RunFolder
 
@@ -53,7 +54,7 @@ def show_results(
     rows = [[f"{split}, by label", "support", *_RATES.values(), "threshold"]]
     for row in table[:_LABELS_SHOWN]:
         support = row[split]["support"]
-        shown = [_percent(row[split][rate] if support else None) for rate in _RATES]
+        shown = [percent(row[split][rate] if support else None) for rate in _RATES]
         rows.append([row["label"], str(support), *shown, f"{row['threshold']:g}"])
     print("", *aligned(rows), sep="\n")
     if len(table) > _LABELS_SHOWN:
@@ -61,14 +62,10 @@ def show_results(
     rows = [["", *_RATES.values()]]
     for split, found in scores.items():
         for kind in ("micro", "macro", "mean"):
-            rows.append([f"{split}, {kind}", *(_percent(found.get(f"{kind}_{r}")) for r in _RATES)])
+            rows.append([f"{split}, {kind}", *(percent(found.get(f"{kind}_{r}")) for r in _RATES)])
     print("", *aligned(rows), sep="\n")
     print(f"\nUse the model:\n  zhspell classify {run.as_argument} FILE", flush=True)
 
 
 def _some(labels: list[str], count: int) -> str:
     return ", ".join(labels[:count] + ["…"] * (len(labels) > count))
-
-
-def _percent(value: float | None) -> str:
-    return "-" if value is None else f"{100 * value:.2f}"

@@ -26,8 +26,8 @@ def _block(name: str, scores: Mapping[str, float]) -> str:
     lines = [title if caveats else name, _line("", *_COLUMNS.values())]
     for key, label in _ROWS.items():
         if f"{key}_f1" in scores:
-            lines.append(_line(label, *(_percent(scores.get(f"{key}_{c}")) for c in _COLUMNS)))
-    lines.append(_line("false-positive rate", _percent(scores["false_positive_rate"])))
+            lines.append(_line(label, *(percent(scores.get(f"{key}_{c}")) for c in _COLUMNS)))
+    lines.append(_line("false-positive rate", percent(scores["false_positive_rate"])))
     return "\n".join(lines) + "\n"
 
 
@@ -35,5 +35,5 @@ def _line(label: str, *cells: str) -> str:
     return f"  {label:<26}" + "".join(f"{cell:>10}" for cell in cells)
 
 
-def _percent(value: float | None) -> str:
+def percent(value: float | None) -> str:
     return "-" if value is None else f"{100 * value:.2f}"

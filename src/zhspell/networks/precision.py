@@ -21,14 +21,14 @@ def to_fastest(network: nn.Module) -> torch.dtype:
     """Move a network that will not train again to the best device, and give the type to run in."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     dtype = fastest_dtype(device)
-    store_frozen_in(network.to(device).requires_grad_(False), dtype)
+    convert_weights(network.to(device), dtype, frozen_only=False)
     return dtype
 
 
-def store_frozen_in(network: nn.Module, dtype: torch.dtype) -> None:
-    """Convert the dense layers' frozen weights once. Autocast would do it on every call."""
+def convert_weights(network: nn.Module, dtype: torch.dtype, frozen_only: bool) -> None:
+    """Convert those of the dense layers once. Autocast would do it on every call."""
     for module in network.modules():
-        if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+        if isinstance(module, nn.Linear) and not (frozen_only and module.weight.requires_grad):
             module.weight.data = module.weight.data.to(dtype)
 
 

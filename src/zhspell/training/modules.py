@@ -77,7 +77,6 @@ class DetectorModule(SpellingModule):
 
 class BertModule(SpellingModule):
     def on_train_start(self) -> None:
-        super().on_train_start()
         # Not sooner: a run that only scores a saved model must keep that model's shift.
         self.network.get_buffer("logit_shift").fill_(math.log(self.loss.weight))
 

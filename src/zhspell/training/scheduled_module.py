@@ -7,7 +7,7 @@ import torch
 from pytorch_lightning import LightningModule
 from torch import nn
 
-from zhspell.networks.precision import store_frozen_in
+from zhspell.networks.precision import convert_weights
 from zhspell.training.optimization import lr_share, make_optimizer, uses_sgd
 from zhspell.training.planned_data import Shard
 from zhspell.training.run_settings import RunSettings
@@ -46,8 +46,8 @@ class ScheduledModule(LightningModule):
     def compute_dtype(self) -> torch.dtype:
         return _DTYPES.get(self.trainer.precision, torch.float32)
 
-    def on_train_start(self) -> None:
-        store_frozen_in(self.network, self.compute_dtype)
+    def on_fit_start(self) -> None:
+        convert_weights(self.network, self.compute_dtype, frozen_only=True)
 
     def on_train_batch_start(self, batch: Any, batch_idx: int) -> None:
         # Seeding each step gives a resumed run the dropout and noise of an unbroken one.
