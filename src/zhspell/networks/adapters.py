@@ -22,7 +22,8 @@ class Adapted(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2)
         low = rows @ self.adapter_in.T
-        changed = torch.addmm(self.linear(rows), low, self.adapter_out.T, alpha=self.scale)
+        # In place, to spare a copy. Autocast leaves such an operation's types alone.
+        changed = self.linear(rows).addmm_(low, self.adapter_out.T.to(low.dtype), alpha=self.scale)
         return changed.unflatten(0, states.shape[:-1])
 
 

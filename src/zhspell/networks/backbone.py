@@ -33,6 +33,7 @@ class Backbone(nn.Module):
         self.vocabulary = vocabulary
         self.language_model = language_model
         self.register_buffer("candidate_ids", torch.tensor(vocabulary.candidate_ids))
+        language_model.base_model.embeddings.register_forward_hook(_to_autocast_type)
         output = language_model.get_output_embeddings()
         # With its last layer gone, the model returns the states that this layer would read.
         name = next(name for name, module in language_model.named_modules() if module is output)
@@ -124,6 +125,13 @@ class Trunk(nn.Module):
 
     def freeze(self, embeddings: bool, share_of_layers: float) -> None:
         _freeze(self.model, embeddings, share_of_layers)
+
+
+def _to_autocast_type(module: nn.Module, inputs: Any, states: Tensor) -> Tensor:
+    """Else on a CPU the states stay in fp32, and each dense layer converts them there and back."""
+    return (
+        states.to(torch.get_autocast_dtype("cpu")) if torch.is_autocast_enabled("cpu") else states
+    )
 
 
 def _layers_of(model: Any) -> nn.ModuleList:
