@@ -1,9 +1,11 @@
 import pytest
 import torch
+from safetensors.torch import load_file
 from support import OPENINGS, pairs, read_json, write_pairs
 
 from zhspell import Corrector
 from zhspell.training.optimization import default_lr
+from zhspell.training.overrides import compose
 
 
 @pytest.mark.parametrize("loss", ["plain", "weighted", "dynamic", "focal"])
@@ -117,3 +119,22 @@ def test_a_model_trained_through_adapters_is_saved_as_any_other(train, precision
     trained = read_json(run / "validation.json")["sentences"]
     saved = Corrector.load(run).correct_many(row["source"] for row in trained)
     assert [answer.text for answer in saved] == [row["text"] for row in trained]
+
+
+def test_frozen_weights_train_in_bf16_and_are_saved_in_fp32(train):
+    run = train("model.frozen_share=0.5", "budget=1000", "trainer.precision=bf16-mixed")
+    types = {
+        part: {w.dtype for name, w in weights(run).items() if part in name and w.ndim == 2}
+        for part in (".layer.0.", ".layer.1.")
+    }
+    assert types == {".layer.0.": {torch.bfloat16}, ".layer.1.": {torch.float32}}
+    saved = load_file(run / "model/model.safetensors").values()
+    assert {w.dtype for w in saved if w.is_floating_point()} == {torch.float32}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "beta"),
+    [([], 0.5), (["beta=1"], 1), (["data=sighan"], 1), (["experiment=full"], 1)],
+)
+def test_the_threshold_leans_to_precision_on_the_embedded_set_alone(arguments, beta):
+    assert compose(arguments).threshold.beta == beta

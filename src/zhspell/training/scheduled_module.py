@@ -47,7 +47,8 @@ class ScheduledModule(LightningModule):
         return _DTYPES.get(self.trainer.precision, torch.float32)
 
     def on_fit_start(self) -> None:
-        convert_weights(self.network, self.compute_dtype, frozen_only=True)
+        if self.compute_dtype != torch.float32:
+            convert_weights(self.network, self.compute_dtype, frozen_only=True)
 
     def on_train_batch_start(self, batch: Any, batch_idx: int) -> None:
         # Seeding each step gives a resumed run the dropout and noise of an unbroken one.
