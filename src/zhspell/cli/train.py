@@ -15,7 +15,7 @@ settings (--cfg lists them all):
   budget=     characters to train on
   sweep=      losses, lambda, thresholds, paper, search
   resume=     an interrupted run's folder
-  experiment= paper, or classify to label whole texts, which has its own models and data
+  experiment= general, sighan, domain, full, paper; or classify, to label whole texts
 
 examples:
   zhspell train model=soft_masked loss=weighted
