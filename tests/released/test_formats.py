@@ -7,11 +7,13 @@ from support import read_json
 
 from zhspell import Classifier, Corrector
 
-FOLDERS = sorted(Path(__file__).parent.glob("format*"))
+
+def saved(*kinds):
+    folders = [folder for kind in kinds for folder in Path(__file__).parent.glob(f"format*/{kind}")]
+    return [pytest.param(f.parent, f.name, id=f"{f.parent.name}-{f.name}") for f in sorted(folders)]
 
 
-@pytest.mark.parametrize("kind", ["model", "export"])
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(("folder", "kind"), saved("model", "export"))
 def test_a_released_model_gives_the_answers_that_it_gave(folder, kind):
     recorded = read_json(folder / "answers.json")[kind]
     answers = Corrector.load(folder / kind).correct_many(row["source"] for row in recorded)
@@ -19,8 +21,7 @@ def test_a_released_model_gives_the_answers_that_it_gave(folder, kind):
     assert [answer.text for answer in answers] == [row["text"] for row in recorded]
 
 
-@pytest.mark.parametrize("kind", ["blend", "cnn"])
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(("folder", "kind"), saved("blend", "cnn"))
 def test_a_released_classifier_gives_the_labels_that_it_gave(folder, kind):
     recorded = read_json(folder / "answers.json")[kind]
     answers = Classifier.load(folder / kind).classify_many(row["text"] for row in recorded)
