@@ -26,7 +26,8 @@ def settings_of(*arguments):
     ],
 )
 def test_every_config_is_valid(choice):
-    assert settings_of(*choice.split()).data.train
+    own_text = ["data.train=own.txt"] if choice == "experiment=domain" else []
+    assert settings_of(*choice.split(), *own_text).data.train
 
 
 @pytest.mark.parametrize(
