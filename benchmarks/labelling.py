@@ -74,7 +74,7 @@ def fit_pipeline():
     splits = splits_of("cail_divorce")
     pipeline = make_pipeline(
         TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True, min_df=2),
-        OneVsRestClassifier(LogisticRegression(C=10, class_weight="balanced", solver="liblinear")),
+        OneVsRestClassifier(LogisticRegression(alpha=0.1, class_weight="balanced")),
     )
     truth = indicators([example.labels for example in splits.train], splits.labels)
     return pipeline.fit([example.text for example in splits.train], truth)

@@ -129,7 +129,7 @@ def judge(
     try:
         record = json.loads(body)
         answer = Correction(expected.source, [Edit(**edit) for edit in record["edits"]])
-    except (ValueError, KeyError):  # a refusal or a failure
+    except ValueError, KeyError:  # a refusal or a failure
         return "wrong"
     if record != answer.as_dict():
         return "wrong"

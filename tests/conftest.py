@@ -65,7 +65,6 @@ def tiny(backbone, tmp_path_factory):
         "data.batch_tokens=128",
         "optimizer.lr=1e-2",
         "optimizer.detector_lr=1e-2",
-        "trainer.accelerator=cpu",
         "logger=none",
         "budget=9000",
     ]

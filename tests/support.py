@@ -10,6 +10,7 @@ from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "zhspell"]
 ROOT = Path(__file__).parent.parent
+TWO_PROCESSES = "trainer=ddp", "trainer.devices=2", "trainer.accelerator=cpu"
 
 SENTENCES = [
     "我们去公园散步。",

@@ -15,7 +15,6 @@ def table(tmp_path_factory):
         "data.batch_tokens=512",
         "optimizer.lr=1e-2",
         "optimizer.backbone_lr=1e-2",
-        "trainer.accelerator=cpu",
         "logger=none",
         "epochs=8",
     ]

@@ -5,7 +5,16 @@ from random import Random
 
 import pytest
 import torch
-from support import OPENINGS, ROOT, SENTENCES, labelled, read_json, write_labelled, zhspell
+from support import (
+    OPENINGS,
+    ROOT,
+    SENTENCES,
+    TWO_PROCESSES,
+    labelled,
+    read_json,
+    write_labelled,
+    zhspell,
+)
 
 from zhspell import Classifier, Corrector, UserError
 
@@ -128,7 +137,7 @@ def test_a_mistake_is_named_in_a_line(arguments, cause, tmp_path):
 
 
 def test_two_processes_score_every_text_once(table, tmp_path):
-    ddp = "trainer=ddp", "trainer.devices=2", f"hydra.run.dir={tmp_path}"
+    ddp = *TWO_PROCESSES, f"hydra.run.dir={tmp_path}"
     zhspell("train", *table, "model=hierarchical", "model.encoder.size=16", "epochs=2", *ddp)
     answers = read_json(tmp_path / "validation.json")["sentences"]
     assert [(a["source"], a["target"]) for a in answers] == labelled(OPENINGS[6:8])

@@ -7,7 +7,7 @@ import time
 import pytest
 import torch
 import yaml
-from support import COMMAND, OPENINGS, pairs, read_json, write_pairs, zhspell
+from support import COMMAND, OPENINGS, TWO_PROCESSES, pairs, read_json, write_pairs, zhspell
 
 from zhspell import UserError
 from zhspell.training.callbacks import AtomicCheckpointIO
@@ -46,10 +46,17 @@ def test_a_search_maximises_validation_and_resumes_its_study(tiny, tmp_path):
             "train", "sweep=search", *tiny, "budget=3000", "hydra.sweeper.n_trials=2", cwd=tmp_path
         )
     sweep = tmp_path / "outputs/search"
-    study = optuna.load_study("search", f"sqlite:///{sweep}/study.db")
+    study = optuna.load_study(study_name="search", storage=f"sqlite:///{sweep}/study.db")
     objectives = [read_json(run / "metrics.json")["val/objective"] for run in finished(sweep)]
     assert len(study.trials) == len(objectives) == 4
     assert study.best_value == max(objectives)
+
+
+@pytest.mark.parametrize("study", [[], ["hydra.sweeper.storage=null"]])
+def test_a_search_with_no_good_trial_says_so(tmp_path, study):
+    hopeless = "sweep=search", "model.backbone=./missing", "hydra.sweeper.n_trials=1"
+    errors = zhspell("train", *hopeless, *study, cwd=tmp_path, status=2).errors
+    assert errors.endswith("every trial of the search failed\n")
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
@@ -63,7 +70,7 @@ def test_two_processes_in_a_sweep_count_as_one_does(tiny, train, tmp_path):
     odd = write_pairs(tmp_path / "odd.tsv", pairs(OPENINGS[6:8])[:23])
     single = write_pairs(tmp_path / "single.tsv", pairs(OPENINGS[8:])[:1])  # one rank gets none
     shared = f"data.val={odd}", f"data.test={single}", "trainer.precision=32"
-    ddp = "trainer=ddp", "trainer.devices=2", "logger=csv", f"hydra.sweep.dir={tmp_path}"
+    ddp = *TWO_PROCESSES, "logger=csv", f"hydra.sweep.dir={tmp_path}"
     models = "model=detector,bert,soft_masked"
     done = zhspell("train", "-m", *tiny, *shared, *ddp, models, "budget=4000", "lambda=1")
     assert done.output.count("Use the model") == 3
@@ -79,7 +86,7 @@ def test_two_processes_in_a_sweep_count_as_one_does(tiny, train, tmp_path):
 
 def test_two_processes_train_adapters_with_the_true_positions(tiny, tmp_path):
     model = "model.adapter_rank=4", "model.masking=true_positions", "budget=1000"
-    zhspell("train", *tiny, *model, "trainer=ddp", "trainer.devices=2", f"hydra.run.dir={tmp_path}")
+    zhspell("train", *tiny, *model, *TWO_PROCESSES, f"hydra.run.dir={tmp_path}")
     assert read_json(tmp_path / "metrics.json")["test/true_positions"] == 1
 
 
@@ -113,7 +120,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tiny, train, tmp_path, number):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_two_processes_stop_with_the_command_and_resume(tiny, tmp_path, number):
-    errors = interrupt([*tiny, "trainer=ddp", "trainer.devices=2"], tmp_path, number)
+    errors = interrupt([*tiny, *TWO_PROCESSES], tmp_path, number)
     assert ("resume=" in errors) == (number != signal.SIGKILL)
     zhspell("train", f"resume={tmp_path}")
     assert read_json(tmp_path / "history.json")[-1]["characters"] > 8500

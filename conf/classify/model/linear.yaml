@@ -1,5 +1,5 @@
 # @package _global_
-# Logistic regression. Its C and class weights are chosen on validation.
+# Logistic regression. Its penalty and class weights are chosen on validation.
 defaults:
   - /baseline
 

@@ -13,7 +13,7 @@ from zhspell.classification.card import LabelCard, ModelSettings
 from zhspell.classification.preparation import Pieces
 from zhspell.networks.folder import reading
 
-Arrays = dict[str, np.ndarray]
+type Arrays = dict[str, np.ndarray]
 
 
 def make_vectorizer(settings: ModelSettings, **options: Any) -> TfidfVectorizer:
@@ -30,7 +30,7 @@ class Baseline:
         self.vectorizer, self.arrays = vectorizer, arrays
 
     @classmethod
-    def load(cls, file: Path, card: LabelCard) -> "Baseline":
+    def load(cls, file: Path, card: LabelCard) -> Baseline:
         with reading(file):
             arrays = load_file(file)
             ngrams = json.loads(arrays.pop("ngrams").tobytes())

@@ -45,9 +45,8 @@ def fit_baselines(
 
 
 def _linear(features: Any, truth: np.ndarray, seed: int) -> Iterator[Arrays]:
-    for strength, weights in product((1, 10, 100), (None, "balanced")):
-        options = {"C": strength, "class_weight": weights, "random_state": seed}
-        model = LogisticRegression(solver="liblinear", **options)
+    for penalty, weights in product((1, 0.1, 0.01), (None, "balanced")):
+        model = LogisticRegression(alpha=penalty, class_weight=weights, solver="newton-cg")
         weight = np.empty((features.shape[1], truth.shape[1]), np.float32)
         bias = np.empty(truth.shape[1], np.float32)
         for label, column in enumerate(truth.T):

@@ -76,7 +76,7 @@ class LabelCard:
         write_card(folder, {"task": TASK, **asdict(self)})
 
     @classmethod
-    def read(cls, folder: Path) -> "LabelCard":
+    def read(cls, folder: Path) -> LabelCard:
         with reading_card(folder, TASK) as fields:
             model = fields.pop("model")
             del fields["task"]

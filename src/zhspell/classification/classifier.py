@@ -46,7 +46,7 @@ class Classifier:
         self.preparer = Preparer(card)
 
     @classmethod
-    def load(cls, model: str | Path) -> "Classifier":
+    def load(cls, model: str | Path) -> Classifier:
         """Load the folder of a run of `experiment=classify`, or its `model/`."""
         if (folder := find_model(model)) is None:
             raise UserError(f"{model} is not the folder of a run of experiment=classify")
@@ -89,7 +89,7 @@ class Classifier:
             chosen = zip(scores[rows, columns].tolist(), rows, columns, strict=True)
             for score, row, column in sorted(chosen, reverse=True):
                 labels[row].append(Label(self.labels[column], score))
-            answers += map(Classification, chunk, labels)
+            answers += map(Classification, chunk, labels, strict=True)
         return answers
 
     def scores(self, texts: Sequence[str]) -> np.ndarray:

@@ -20,7 +20,7 @@ from zhspell.classification.splits import Example
 from zhspell.training.losses import Loss, class_weight
 from zhspell.training.scheduled_module import ScheduledModule
 
-Judge = Callable[[Sequence[Example], np.ndarray], Outcome]
+type Judge = Callable[[Sequence[Example], np.ndarray], Outcome]
 
 
 class LabelModule(ScheduledModule):

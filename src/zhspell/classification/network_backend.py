@@ -25,7 +25,7 @@ class NetworkBackend:
         self._card, self._preparer = card, Preparer(card)
 
     @classmethod
-    def load(cls, file: Path, card: LabelCard) -> "NetworkBackend":
+    def load(cls, file: Path, card: LabelCard) -> NetworkBackend:
         with reading(file):
             network = TextNetwork(_blank_encoder(card), card.model, len(card.labels)).eval()
             load_model(network, file)

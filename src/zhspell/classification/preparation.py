@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,12 @@ MAX_TEXT_LENGTH = 100_000
 _LONGEST_SENTENCE = 126
 _LONGEST_FOR_BERT = 254
 
-Array = TypeVar("Array")  # NumPy's here; tensors in a network
-Pieces = list[str]
+type Pieces = list[str]
 
 
-class Inputs(NamedTuple, Generic[Array]):
+class Inputs[Array](NamedTuple):
+    """NumPy arrays here; tensors in a network."""
+
     ids: Array  # (pieces, steps)
     mask: Array  # (pieces, steps): False on padding
     # (texts, places): each text's steps in the flattened ids; if hierarchical, its pieces.

@@ -115,7 +115,7 @@ class Outcome:
 
     @cached_property
     def _areas(self) -> list[float | None]:
-        return list(map(_roc_auc, self._widened(self.scores).T, self.truth.T))
+        return list(map(_roc_auc, self._widened(self.scores).T, self.truth.T, strict=True))
 
     @cached_property
     def _offered(self) -> np.ndarray:

@@ -21,7 +21,7 @@ class Example(NamedTuple):
     labels: tuple[str, ...]
 
 
-Document = list[Example]
+type Document = list[Example]
 
 
 @dataclass

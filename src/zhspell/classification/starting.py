@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _SPECIAL_TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 _EMBEDDING_SPREAD = 0.3
 
-Vectors = dict[str, np.ndarray]
+type Vectors = dict[str, np.ndarray]
 
 
 def start_network(
@@ -102,7 +102,7 @@ def _principal_components(table: np.ndarray, size: int) -> np.ndarray:
     return components / (components.std() or 1)
 
 
-def _load_backbone(name: str) -> "Backbone":
+def _load_backbone(name: str) -> Backbone:
     from zhspell.networks.backbone import Backbone  # only BERT waits for transformers
 
     return Backbone.pretrained(name)

@@ -85,7 +85,7 @@ def _line_texts(args: Namespace) -> Iterator[list[str]]:
             yield [line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n") for line in lines]
 
 
-def _show(answer: "Classification", as_json: bool) -> str:
+def _show(answer: Classification, as_json: bool) -> str:
     if as_json:
         return json.dumps(answer.as_dict(), ensure_ascii=False)
     return "\t".join(f"{name} {score:.3f}" for name, score in answer.labels)

@@ -53,7 +53,7 @@ def run(args: Namespace) -> None:
         sys.exit(1)
 
 
-def _process(corrector: "Corrector", name: str, encoding: str, args: Namespace) -> bool:
+def _process(corrector: Corrector, name: str, encoding: str, args: Namespace) -> bool:
     """Correct one input, and say whether it had an error."""
     from zhspell.files import staged
 
@@ -83,7 +83,7 @@ def _process(corrector: "Corrector", name: str, encoding: str, args: Namespace) 
     return found
 
 
-def _show(correction: "Correction", place: str, args: Namespace) -> Iterator[str]:
+def _show(correction: Correction, place: str, args: Namespace) -> Iterator[str]:
     if args.json:
         record = _content_of(correction).as_dict()
         yield json.dumps(record, ensure_ascii=False) + "\n"
@@ -95,7 +95,7 @@ def _show(correction: "Correction", place: str, args: Namespace) -> Iterator[str
         yield correction.render(_highlight) if args.diff else correction.marked
 
 
-def _content_of(line: "Correction") -> "Correction":
+def _content_of(line: Correction) -> Correction:
     """The line without its end or a byte-order mark."""
     from dataclasses import replace
 
@@ -104,7 +104,7 @@ def _content_of(line: "Correction") -> "Correction":
     return replace(line, source=line.source[skip:].rstrip("\r\n"), edits=edits)
 
 
-def _highlight(edit: "Edit") -> str:
+def _highlight(edit: Edit) -> str:
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         return f"\x1b[31;9m{edit.source}\x1b[0m\x1b[32;1m{edit.replacement or ''}\x1b[0m"
     return f"【{edit.source}→{edit.replacement}】" if edit.replacement else f"【{edit.source}】"

@@ -22,7 +22,7 @@ def add_model_options(parser: ArgumentParser) -> None:
     )
 
 
-def load_corrector(args: Namespace) -> "Corrector":
+def load_corrector(args: Namespace) -> Corrector:
     from zhspell import Corrector
     from zhspell.data.reading.terms import read_replacements, read_terms
 

@@ -21,7 +21,7 @@ def add_scoring_options(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def note_gold(gold: "GoldSet") -> None:
+def note_gold(gold: GoldSet) -> None:
     from zhspell.data.gold import count_reasons
 
     if gold.pairs:

@@ -39,7 +39,7 @@ def align(source: str, target: str) -> str:
 
 def _only_substituted(source: str, target: str) -> bool:
     # A shift costs two edits, so it takes three differences to make one the shorter account.
-    differences = sum(map(ne, source, target))
+    differences = sum(map(ne, source, target, strict=True))
     if differences < 3:
         return True
     return Levenshtein.distance(source, target, score_cutoff=differences) == differences

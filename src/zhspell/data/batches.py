@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,10 @@ from zhspell.data.gold import Pair
 from zhspell.data.synthesis import Synthesizer
 from zhspell.text.vocabulary import Vocabulary
 
-Array = TypeVar("Array")  # NumPy's here; the loader turns them into tensors
 
+class Batch[Array](NamedTuple):
+    """NumPy arrays here; the loader turns them into tensors."""
 
-class Batch(NamedTuple, Generic[Array]):
     ids: Array  # (sentences, steps)
     mask: Array  # (sentences, steps): False on padding
     positions: Array  # (labelled,): into the flattened batch

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from hashlib import blake2b
 from importlib.metadata import version
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,9 +120,8 @@ def _build(reader: Reader, max_length: int, folder: Path) -> None:
                 typed, right = source and source[piece], target[piece]
                 yield typed, right, len(right), _count_errors(typed, right), key
 
-    stream = records()
     with pa.ipc.new_file(str(folder / "rows.arrow"), _SCHEMA) as writer:
-        while block := list(islice(stream, _ROWS_IN_MEMORY)):
+        for block in batched(records(), _ROWS_IN_MEMORY, strict=False):
             writer.write(pa.record_batch(list(zip(*block, strict=True)), schema=_SCHEMA))
     write_json(folder / "reading.json", Reading(rows, sorted(reader.skipped + unusable), aligned))
 

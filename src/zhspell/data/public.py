@@ -13,7 +13,7 @@ from zhspell.errors import UserError
 if TYPE_CHECKING:
     from zhspell.data.reading import Reader
 
-Part = tuple[str, str | None]  # a file, and that of its corrections if they are apart
+type Part = tuple[str, str | None]  # a file, and that of its corrections if they are apart
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ def set_holding(file: Path) -> PublicSet | None:
     return None
 
 
-def refuse_test_set(reader: "Reader") -> None:
+def refuse_test_set(reader: Reader) -> None:
     for one in [reader.public] if reader.public else map(set_holding, reader.files):
         if one and one.test_only:
             location = reader.source.location

@@ -13,7 +13,7 @@ from zhspell.data.reading.quoting import FORMULA
 from zhspell.errors import UserError
 from zhspell.files import staged
 
-Pairs = Iterable[tuple[str, str]]
+type Pairs = Iterable[tuple[str, str]]
 
 HEADER = ("source", "target")
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767

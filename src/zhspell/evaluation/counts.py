@@ -8,7 +8,7 @@ import numpy as np
 from zhspell.text.edits import Edit
 
 # Position -> the character put there (None from a detector).
-Changes = Mapping[Any, str | None]
+type Changes = Mapping[Any, str | None]
 
 
 class Counts(NamedTuple):

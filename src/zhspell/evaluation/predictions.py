@@ -109,5 +109,5 @@ def _from_json(line: str, name: str) -> Prediction:
         indent = len(record["source"]) - len(record["source"].lstrip())
         marks = [edit["start"] - indent for edit in record["edits"] if edit["replacement"] is None]
         return Prediction(record["text"].strip(), record["source"].strip(), tuple(marks))
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise UserError(f"{name} has a damaged line: {line[:40]}") from None

@@ -13,7 +13,7 @@ from zhspell.evaluation.counts import f_beta
 GRID = (*(step / 100 for step in range(1, 100)), 0.995, 0.998, 0.999, 0.9999, 1.0)
 
 # Threshold -> the scores at it.
-Curve = Mapping[float, Mapping[str, float]]
+type Curve = Mapping[float, Mapping[str, float]]
 
 
 @dataclass

@@ -27,10 +27,10 @@ class Ranges:
     token_peaks: np.ndarray
 
     @classmethod
-    def of(cls, tokens: np.ndarray) -> "Ranges":
+    def of(cls, tokens: np.ndarray) -> Ranges:
         return cls(tokens.min(0), tokens.max(0), tokens.max(1))
 
-    def __or__(self, other: "Ranges") -> "Ranges":
+    def __or__(self, other: Ranges) -> Ranges:
         peaks = np.concatenate([self.token_peaks, other.token_peaks])
         return Ranges(np.minimum(self.low, other.low), np.maximum(self.high, other.high), peaks)
 
@@ -77,7 +77,7 @@ def _scale_by_token(graph: Graph, layers: Sequence[Dense], ranges: Ranges) -> No
         graph.add("Add", product, layer.bias, output=layer.output)
 
 
-Quantized = tuple[str, np.float32, np.uint8]  # the tensor, its scale and its zero point
+type Quantized = tuple[str, np.float32, np.uint8]  # the tensor, its scale and its zero point
 
 
 def _quantize_input(graph: Graph, name: str, low: float, high: float) -> Quantized:

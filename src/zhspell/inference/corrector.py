@@ -43,7 +43,7 @@ class Corrector:
         threshold: float | None = None,
         protected: Iterable[str] = (),
         replacements: Mapping[str, str] | None = None,
-    ) -> "Corrector":
+    ) -> Corrector:
         """Load a run's folder, its `model/`, an export or a Hugging Face masked language model.
 
         `protected` terms are never changed, and `replacements` are always made.

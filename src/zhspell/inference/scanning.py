@@ -17,7 +17,7 @@ BATCH_TOKENS = 512
 _LIKELY, _DOUBTFUL = 0.3, 0.03  # the two best scores that make a second pass worth its time
 
 # (ids, mask, positions) -> the best replacements' scores and candidate indices, (positions, k).
-Backend = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+type Backend = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Scan:
     traditional: np.ndarray  # (characters,): whether its sentence is in traditional script
 
     @classmethod
-    def blank(cls, text: str, card: ModelCard) -> "Scan":
+    def blank(cls, text: str, card: ModelCard) -> Scan:
         width = min(MAX_CANDIDATES, len(card.vocabulary.candidates)) if card.corrects else 1
         shape = (len(text), width)
         scores, candidates = np.full(shape, -1, np.float32), np.zeros(shape, np.int32)

@@ -42,7 +42,7 @@ class TorchBackend:
         self.dtype = dtype
 
     @classmethod
-    def fastest(cls, networks: Sequence[Network]) -> "TorchBackend":
+    def fastest(cls, networks: Sequence[Network]) -> TorchBackend:
         return cls(networks, to_fastest(nn.ModuleList(networks)))
 
     def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

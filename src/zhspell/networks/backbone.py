@@ -45,7 +45,7 @@ class Backbone(nn.Module):
             output.bias.requires_grad_(False)
 
     @classmethod
-    def pretrained(cls, name: str) -> "Backbone":
+    def pretrained(cls, name: str) -> Backbone:
         """Load from a folder or from the Hugging Face Hub."""
         transformers.logging.set_verbosity_error()
         hub_logging.set_verbosity_error()
@@ -73,7 +73,7 @@ class Backbone(nn.Module):
         )
 
     @classmethod
-    def blank(cls, config: dict[str, Any], vocabulary: Vocabulary) -> "Backbone":
+    def blank(cls, config: dict[str, Any], vocabulary: Vocabulary) -> Backbone:
         """The right shapes, for saved weights to fill."""
         with no_init_weights():
             model = AutoModelForMaskedLM.from_config(AutoConfig.for_model(**config), **_OPTIONS)

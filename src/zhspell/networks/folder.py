@@ -34,7 +34,7 @@ class ModelCard:
         write_card(folder, asdict(self))
 
     @classmethod
-    def read(cls, folder: Path) -> "ModelCard":
+    def read(cls, folder: Path) -> ModelCard:
         with reading_card(folder, SPELLING) as settings:
             card = cls(**settings)
             if not (0 <= card.threshold <= 1 and card.window > 0):

@@ -14,7 +14,7 @@ class Axis:
     logarithmic: bool = False
 
     @classmethod
-    def linear(cls, values: Iterable[float]) -> "Axis":
+    def linear(cls, values: Iterable[float]) -> Axis:
         """Round steps that span `values`, which are not negative."""
         low, high = _extent(values)
         rough = (high - low or 1) / _MOST_STEPS
@@ -25,7 +25,7 @@ class Axis:
         return cls([n * step for n in range(first, last + 1)])
 
     @classmethod
-    def log(cls, values: Iterable[float]) -> "Axis":
+    def log(cls, values: Iterable[float]) -> Axis:
         """Round numbers that span `values`, which are positive."""
         low, high = _extent(values)
         decades = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)) + 2)

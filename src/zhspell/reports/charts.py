@@ -14,7 +14,7 @@ from zhspell.reports.runs import Run
 _LOSSES_AVERAGED = 5
 _LOWEST_LOSS = 1e-6  # a logarithmic axis has no place for 0
 
-Points = Sequence[Sequence[float]]
+type Points = Sequence[Sequence[float]]
 
 
 class Line(NamedTuple):

@@ -14,7 +14,7 @@ from zhspell.training.run_folder import flatten
 ABSENT = "-"
 _GROUPS = ("model", "loss")  # each choice of these brings settings of its own
 
-Flat = dict[str, Any]
+type Flat = dict[str, Any]
 
 
 def differences(variants: Sequence[Flat]) -> list[dict[str, str]]:

@@ -10,7 +10,7 @@ from zhspell.reports.runs import Run
 MISSED, FALSE_ALARM, MISCORRECTED = "Missed", "False alarm", "Changed, but not made right"
 
 # Each character of a text, and whether it is marked.
-Marked = list[tuple[str, bool]]
+type Marked = list[tuple[str, bool]]
 
 
 class Sentence(NamedTuple):

@@ -25,7 +25,7 @@ class Run:
     answers: list[dict[str, Any]]  # on validation: each source and target, and what the task adds
 
     @classmethod
-    def read(cls, folder: RunFolder) -> "Run":
+    def read(cls, folder: RunFolder) -> Run:
         try:
             record, validation = read_json(folder.record), read_json(folder.validation)
             settings = record["settings"]

@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
-from typing import Generic, TypeVar
 
 from zhspell.inference.scanning import Scan
 from zhspell.text.chunks import CHUNK_CHARACTERS
-
-Answer = TypeVar("Answer")
 
 
 class QueueFull(Exception):
@@ -18,13 +15,13 @@ class QueueFull(Exception):
 
 
 @dataclass
-class _Job(Generic[Answer]):
+class _Job[Answer]:
     texts: Sequence[str]
     finish: Callable[[list[Scan]], Answer]
     size: int
 
 
-class Batcher(Generic[Answer]):
+class Batcher[Answer]:
     """The queue belongs to the event loop, so it needs no lock; only `_work` runs in the thread."""
 
     def __init__(self, scan: Callable[[list[str]], list[Scan]], max_queue: int) -> None:

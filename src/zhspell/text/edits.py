@@ -49,7 +49,7 @@ class Correction:
         """The corrected text, with each place that has no replacement in 【brackets】."""
         return self.render(lambda e: f"【{e.source}】" if e.replacement is None else e.replacement)
 
-    def at_threshold(self, threshold: float) -> "Correction":
+    def at_threshold(self, threshold: float) -> Correction:
         return Correction(self.source, [edit for edit in self.edits if edit.score >= threshold])
 
     def render(self, show: Callable[[Edit], str]) -> str:

@@ -7,7 +7,7 @@ from opencc import OpenCC
 
 from zhspell.text.characters import HAN
 
-Script = Literal["simplified", "traditional"]
+type Script = Literal["simplified", "traditional"]
 
 LAST_COMMON_BIG5 = b"\xc6\x7e"
 

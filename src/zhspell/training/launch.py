@@ -32,6 +32,7 @@ _PLUGINS = {
     "hydra/launcher=joblib": "hydra_plugins.hydra_joblib_launcher",
     "hydra/launcher=submitit": "hydra_plugins.hydra_submitit_launcher",
 }
+_NO_BEST_TRIAL = "No trials are completed", "Record does not exist"  # in memory; in a database
 
 
 def launch(arguments: Sequence[str], multirun: bool = False, show_config: bool = False) -> None:
@@ -64,20 +65,20 @@ def launch(arguments: Sequence[str], multirun: bool = False, show_config: bool =
 def _run_hydra(conf: Path, *arguments: str) -> None:
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise its errors instead of printing them
     sys.argv[1:] = arguments
-    hydra.main(str(conf), "train", version_base="1.3")(_job)()
+    hydra.main(str(conf), "train")(_job)()
 
 
 def _sweep(conf: Path, overrides: list[str]) -> None:
     if not any(override.startswith("sweep=") for override in overrides):
         overrides = [*overrides, f"sweep={'-'.join(['sweep', *varied_keys(overrides)])}"]
-    with hydra.initialize_config_dir(str(CONF), version_base="1.3"):
+    with hydra.initialize_config_dir(str(CONF)):
         naming = [o for o in overrides if o.startswith(("sweep=", "hydra.sweep.dir="))]
         folder = Path(hydra.compose("train", naming, return_hydra_config=True).hydra.sweep.dir)
     folder.mkdir(parents=True, exist_ok=True)  # Optuna opens its study before Hydra would
     try:
         _run_hydra(conf, "--multirun", *overrides)
     except ValueError as error:
-        require("No trials are completed" not in str(error), "every trial of the search failed")
+        require(not str(error).startswith(_NO_BEST_TRIAL), "every trial of the search failed")
         raise
     print(f"\nCompare the runs:\n  zhspell report {shlex.quote(str(folder))}")
 

@@ -47,7 +47,7 @@ def config_folder(arguments: Sequence[str]) -> Path:
 
 def compose(arguments: Sequence[str]) -> DictConfig:
     """The config that these arguments give, with no run."""
-    with hydra.initialize_config_dir(str(config_folder(arguments)), version_base="1.3"):
+    with hydra.initialize_config_dir(str(config_folder(arguments))):
         return hydra.compose("train", to_overrides(arguments, multirun=False))
 
 

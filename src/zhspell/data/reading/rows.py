@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import Any, NamedTuple
 
 SAMPLE_ROWS = 200
 
@@ -38,13 +36,13 @@ class Skipped(NamedTuple):
 
 
 # A format yields (line, source, target), and reports what it cannot read to skip(line, reason).
-Pair = tuple[int, str | None, str]
-Skip = Callable[[int, str], None]
-Lines = Iterator[tuple[int, str]]
+type Pair = tuple[int, str | None, str]
+type Skip = Callable[[int, str], None]
+type Lines = Iterator[tuple[int, str]]
 # A row of a table, before its columns are chosen: (line, cells).
-Record = tuple[int, list[str]]
+type Record = tuple[int, list[str]]
 # Makes rows of a table's records, given its header if the format keeps that apart.
-Interpreter = Callable[[Iterator[Record], Source, Skip, list[str] | None], Iterator[Any]]
+type Interpreter = Callable[[Iterator[Record], Source, Skip, list[str] | None], Iterator[Any]]
 
 
 class ListCell(str):
@@ -53,13 +51,13 @@ class ListCell(str):
     items: list[str]
 
     @classmethod
-    def of(cls, items: list[str]) -> "ListCell":
+    def of(cls, items: list[str]) -> ListCell:
         cell = cls(items[0] if len(items) == 1 else "")
         cell.items = items
         return cell
 
 
-def peek(items: Iterator[T]) -> tuple[list[T], Iterator[T]]:
+def peek[T](items: Iterator[T]) -> tuple[list[T], Iterator[T]]:
     """The first items, from which a file's form is told, and then all of them again."""
     head = list(islice(items, SAMPLE_ROWS))
     return head, chain(head, items)

@@ -8,7 +8,7 @@ from zhspell.data.reading.decoding import UNDECODABLE, open_binary, read_lines, 
 from zhspell.data.reading.rows import Interpreter, ListCell, Record, Skip, Source, peek
 from zhspell.errors import UserError
 
-Items = Iterator[tuple[int, Any]]
+type Items = Iterator[tuple[int, Any]]
 
 _LONE_SURROGATES = dict.fromkeys(range(0xD800, 0xE000), UNDECODABLE)
 _parse = json.JSONDecoder(strict=False).decode  # people leave raw tabs inside strings
@@ -20,7 +20,7 @@ def read_json_lines(source: Source, skip: Skip, interpret: Interpreter) -> Itera
             if text.strip():
                 try:
                     yield line, _parse(text)
-                except (ValueError, RecursionError):
+                except ValueError, RecursionError:
                     skip(line, "not valid JSON")
 
     return _item_rows(items(), source, skip, interpret)

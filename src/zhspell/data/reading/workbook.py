@@ -29,7 +29,7 @@ def read_workbook(source: Source, skip: Skip, interpret: Interpreter) -> Iterato
                 {sheet.title: sheet for sheet in book.worksheets}, source, interpret
             ):
                 yield from interpret(_records(sheet), source, skip, None)
-    except (BadZipFile, KeyError, OSError, ParseError):
+    except BadZipFile, KeyError, OSError, ParseError:
         raise UserError(
             f"{source.location} is a zip archive or a damaged workbook. Unpack it, or save it "
             "again as .xlsx or .csv."
