@@ -100,14 +100,16 @@ def interrupt(arguments, folder, number):
         while process.poll() is None and not (folder / "checkpoints/best.ckpt").exists():
             time.sleep(0.005)
         process.send_signal(number)
-        errors = process.communicate()[1]
+        errors = process.communicate(timeout=60)[1]  # a child left behind holds the pipe
     assert process.returncode and not (folder / "metrics.json").exists(), errors
     return errors
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_resumed_run_ends_as_an_unbroken_one(tiny, train, tmp_path, number):
-    errors = interrupt([*tiny, *NOISY], tmp_path, number)
+@pytest.mark.parametrize(
+    ("number", "workers"), [(signal.SIGINT, 0), (signal.SIGTERM, 0), (signal.SIGKILL, 1)]
+)
+def test_a_resumed_run_ends_as_an_unbroken_one(tiny, train, tmp_path, number, workers):
+    errors = interrupt([*tiny, *NOISY, f"data.workers={workers}"], tmp_path, number)
     assert ("resume=" in errors) == (number != signal.SIGKILL)
     assert "resume=" in zhspell("train", *tiny, f"hydra.run.dir={tmp_path}", status=2).errors
     zhspell("train", f"resume={tmp_path}")

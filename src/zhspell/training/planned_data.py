@@ -62,6 +62,8 @@ class PlannedData(LightningDataModule):
             batch_size=None,
             sampler=steps,
             num_workers=self.workers,
+            # A worker ends when its parent does, and a fork server would outlive a killed run.
+            multiprocessing_context="spawn" if self.workers else None,
             pin_memory=self.trainer is not None
             and self.trainer.strategy.root_device.type == "cuda",
         )
