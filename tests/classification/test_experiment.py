@@ -33,7 +33,8 @@ def names(answer):
         "model=rcnn loss=dynamic model.batch_norm=true threshold=per_label",
         "model=hierarchical loss=weighted model.encoder.size=32",
         "model=bert model.backbone={backbone} model.layers=1 loss=focal",
-        "model=bert model.backbone={backbone} model.frozen_share=0.5 model.pooling=attention",
+        "model=bert model.backbone={backbone} model.frozen_share=0.5 model.pooling=attention"
+        " epochs=16",
         "model=linear",
         "model=mlp model.features=lsi",
         "model=boosting",

@@ -78,6 +78,21 @@ def test_traditional_text_stays_traditional(corrector, train):
     assert second.text[3] == "興"
 
 
+def test_a_back_end_sets_the_size_of_its_batches():
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"你好"]
+    vocabulary = Vocabulary(tokens, "你好", 0, 1, 2, 3, 4)
+    sizes = []
+
+    def backend(ids, mask, positions):
+        sizes.append(ids.size)
+        return np.zeros((len(positions), 2)), np.zeros((len(positions), 2), int)
+
+    backend.batch_tokens = 4000
+    card = ModelCard(vocabulary, threshold=0.5, corrects=True, window=20, networks=[])
+    Corrector(card, backend).correct_many(["你好"] * 1500)
+    assert sizes == [4000, 2000]
+
+
 def test_a_traditional_character_among_simplified_ones_is_not_converted():
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"着著看这"]
     vocabulary = Vocabulary(tokens, Vocabulary.candidates_among(tokens), 0, 1, 2, 3, 4)

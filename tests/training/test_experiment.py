@@ -18,7 +18,7 @@ def test_every_model_learns_under_every_loss(train, model, loss):
 
 
 def weights(run, name="last"):
-    return torch.load(run / "checkpoints" / f"{name}.ckpt")["state_dict"]
+    return torch.load(run / "checkpoints" / f"{name}.ckpt", "cpu")["state_dict"]
 
 
 def differ(one, other):

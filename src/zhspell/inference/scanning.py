@@ -17,6 +17,7 @@ BATCH_TOKENS = 512
 _LIKELY, _DOUBTFUL = 0.3, 0.03  # the two best scores that make a second pass worth its time
 
 # (ids, mask, positions) -> the best replacements' scores and candidate indices, (positions, k).
+# It may have `batch_tokens` of its own.
 type Backend = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
@@ -92,7 +93,8 @@ def _with_surest_edit(window: _Window, card: ModelCard) -> _Window | None:
 
 def _run_all(pending: list[_Window], card: ModelCard, backend: Backend) -> None:
     lengths = np.array([len(window.text) for window in pending], np.int64)
-    for group in group_by_length(np.arange(len(pending)), lengths, BATCH_TOKENS, max_padding=0.25):
+    tokens = getattr(backend, "batch_tokens", BATCH_TOKENS)
+    for group in group_by_length(np.arange(len(pending)), lengths, tokens, max_padding=0.25):
         _run([pending[index] for index in group], card, backend)
 
 

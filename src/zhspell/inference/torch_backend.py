@@ -6,9 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from zhspell.inference.scanning import MAX_CANDIDATES
+from zhspell.inference.scanning import BATCH_TOKENS, MAX_CANDIDATES
 from zhspell.networks.models import Network
 from zhspell.networks.precision import predicting_in, to_fastest
+
+_GPU_BATCH_TOKENS = 4096  # with fewer, a GPU mostly waits for Python
 
 
 class Ranker(nn.Module):
@@ -40,6 +42,7 @@ class TorchBackend:
         self.ranker = Ranker(networks)
         self.device = networks[0].candidate_index.device
         self.dtype = dtype
+        self.batch_tokens = _GPU_BATCH_TOKENS if self.device.type == "cuda" else BATCH_TOKENS
 
     @classmethod
     def fastest(cls, networks: Sequence[Network]) -> TorchBackend:

@@ -14,8 +14,8 @@ from transformers.initialization import no_init_weights
 from zhspell.errors import UserError, first_line, require
 from zhspell.text.vocabulary import Vocabulary
 
-# On sentences, eager attention trains faster on a CPU than the fused kernel, and its mask is built
-# with no host sync. Naming it also keeps a config file from naming a kernel to download and run.
+# On sentences, eager attention trains faster on a CPU than the fused kernel.
+# Naming it also keeps a config file from naming a kernel to download and run.
 _OPTIONS: dict[str, Any] = {
     "attn_implementation": "eager",
     "dtype": torch.float32,
