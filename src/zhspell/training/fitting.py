@@ -1,6 +1,7 @@
 """The Trainer, and fitting any task's module with it."""
 
 import logging
+import os
 import sys
 import warnings
 from typing import Any
@@ -23,8 +24,14 @@ from zhspell.training.planned_data import PlannedData
 from zhspell.training.run_folder import RunFolder
 from zhspell.training.scheduled_module import PRECISIONS, ScheduledModule
 
+_KERNELS_TO_KEEP = 64  # about as many as a step uses
+
 
 def make_trainer(options: dict[str, Any], run: RunFolder) -> Trainer:
+    # On a CPU, oneDNN keeps a kernel for each shape, and nearly every batch has new shapes.
+    # Its usual 1,024 lie scattered through the heap, which then grows by gigabytes.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, str(_KERNELS_TO_KEEP))
     for library in ("pytorch_lightning", "lightning_fabric"):
         logging.getLogger(library).setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric|torchmetrics")
