@@ -20,6 +20,7 @@ MAX_VAL_SHARE = 0.1
 class Splits:
     corpus: Corpus
     train: np.ndarray  # the pieces of the corpus to train on
+    weights: np.ndarray  # for each piece of the corpus, the times that a pass shows it
     val: GoldSet
     test: GoldSet | None
     synthesizer: Synthesizer
@@ -63,9 +64,9 @@ def load_splits(
         "or data.keep_overlap=true",
     )
     train = np.flatnonzero(usable).astype(np.int32)
-    return Splits(
-        corpus, train, val, test if test.pairs else None, synthesizer, int(overlapping.sum())
-    )
+    weights = np.array(settings.source_weights, np.float32).repeat(corpus.sizes)
+    overlap = int(overlapping.sum())
+    return Splits(corpus, train, weights, val, test if test.pairs else None, synthesizer, overlap)
 
 
 def _among(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:

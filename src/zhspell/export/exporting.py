@@ -44,7 +44,8 @@ class Agreement(NamedTuple):
 def export(model: str, folder: Path, quantized: bool = True) -> Agreement:
     networks, card = load_networks(model)
     sentences = _sample_sentences(card)
-    one_pass = replace(card, second_pass=False)  # so that both sides read the very same input
+    # The networks alone, so that both sides read the very same input.
+    one_pass = replace(card, second_pass=False, bigrams=None)
     with staged(folder) as draft, TemporaryDirectory(dir=draft.parent) as scratch:
         traced = _trace(Ranker(networks).eval(), card, Path(scratch))
         graph = Graph(onnx.load(traced))

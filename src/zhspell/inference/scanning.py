@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zhspell.data.grouping import group_by_length
+from zhspell.inference.rescoring import rescore
 from zhspell.networks.folder import ModelCard
 from zhspell.text.characters import BLANK, HAN
 from zhspell.text.script import Script, script_of, to_simplified
@@ -103,10 +104,14 @@ def _run(batch: list[_Window], card: ModelCard, backend: Backend) -> None:
     places = np.full(ids.shape, -1)
     for row, window in zip(places, batch, strict=True):
         row[1 : len(window.text) + 1] = window.places
-    wanted = (places >= 0) & (card.vocabulary.candidate_index[ids] >= 0)
+    typed = card.vocabulary.candidate_index[ids]
+    wanted = (places >= 0) & (typed >= 0)
     if not wanted.any():
         return
-    scores, candidates = backend(ids, mask, np.flatnonzero(wanted))
+    positions = np.flatnonzero(wanted)
+    scores, candidates = backend(ids, mask, positions)
+    if card.bigrams:
+        scores, candidates = rescore(typed, positions, scores, candidates, card.bigrams)
     start = 0
     for window, row, keep in zip(batch, places, wanted, strict=True):
         end = start + keep.sum()

@@ -7,15 +7,19 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from safetensors.numpy import load, save
+
 from zhspell.errors import UserError, first_line, require
 from zhspell.tasks import SPELLING, task_of
+from zhspell.text.bigrams import Bigrams
 from zhspell.text.vocabulary import Vocabulary
 
-FORMAT = 2
+FORMAT = 3
 SETTINGS_FILE = "zhspell.json"
 VOCABULARY_FILE = "vocabulary.json"
 WEIGHTS_FILE = "model.safetensors"
 EXPORT_FILE = "model.onnx"
+BIGRAMS_FILE = "bigrams.safetensors"
 LONGEST_WINDOW = 126
 
 
@@ -29,17 +33,24 @@ class ModelCard:
     window: int  # the most characters that the network reads at once
     networks: list[dict[str, Any]]  # the settings of each; several make an ensemble
     second_pass: bool = False  # format 1 has none
+    bigrams: Bigrams | None = None  # formats 1 and 2 have none
 
     def write(self, folder: Path) -> None:
-        write_card(folder, asdict(self))
+        write_card(folder, asdict(self) | {"bigrams": bool(self.bigrams)})
+        if self.bigrams:
+            (folder / BIGRAMS_FILE).write_bytes(save(vars(self.bigrams)))
 
     @classmethod
     def read(cls, folder: Path) -> ModelCard:
         with reading_card(folder, SPELLING) as settings:
+            has_bigrams = settings.pop("bigrams", False)
             card = cls(**settings)
             if not (0 <= card.threshold <= 1 and card.window > 0):
                 raise ValueError("the threshold or the window is out of range")
-            return card
+        if has_bigrams:
+            with reading(folder / BIGRAMS_FILE) as file:
+                card.bigrams = Bigrams(**load(file.read_bytes()))
+        return card
 
 
 def write_card(folder: Path, fields: dict[str, Any]) -> None:

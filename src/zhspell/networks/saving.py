@@ -24,10 +24,13 @@ from zhspell.networks.folder import (
 from zhspell.networks.models import NETWORKS, Network, build_network
 from zhspell.networks.settings import TRUE_POSITIONS, EncoderSettings, NetworkSettings
 from zhspell.networks.weights import save_weights
+from zhspell.text.bigrams import Bigrams
 from zhspell.text.vocabulary import Vocabulary
 
 
-def describe(networks: Sequence[Network], threshold: float) -> ModelCard:
+def describe(
+    networks: Sequence[Network], threshold: float, bigrams: Bigrams | None = None
+) -> ModelCard:
     # Two positions go to the start and end tokens, and RoBERTa reserves two more.
     room = min(n.backbone_config.get("max_position_embeddings", 512) for n in networks) - 4
     return ModelCard(
@@ -37,13 +40,16 @@ def describe(networks: Sequence[Network], threshold: float) -> ModelCard:
         window=min(LONGEST_WINDOW, room),
         networks=[{**asdict(n.settings), "backbone": n.backbone_config} for n in networks],
         second_pass=any(n.corrects and n.settings.second_pass for n in networks),
+        bigrams=bigrams,
     )
 
 
-def save_networks(networks: Sequence[Network], threshold: float, folder: Path) -> None:
+def save_networks(
+    networks: Sequence[Network], threshold: float, folder: Path, bigrams: Bigrams | None = None
+) -> None:
     with staged(folder) as draft:
         draft.mkdir()
-        describe(networks, threshold).write(draft)
+        describe(networks, threshold, bigrams).write(draft)
         save_weights(nn.ModuleList(networks), draft / WEIGHTS_FILE)
 
 
@@ -57,7 +63,8 @@ def save_ensemble(locations: Sequence[str], folder: Path, threshold: float | Non
     )
     if threshold is None:
         threshold = fmean(card.threshold for card in cards)
-    save_networks([network for networks in members for network in networks], threshold, folder)
+    networks = [network for member in members for network in member]
+    save_networks(networks, threshold, folder, Bigrams.union([card.bigrams for card in cards]))
 
 
 def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:

@@ -48,7 +48,7 @@ def _plan(splits: Splits, lengths: np.ndarray, settings: Settings) -> list[np.nd
     sampling = settings.sampling
     rows = rng.choice(splits.train, len(splits.train)) if sampling.bootstrap else splits.train
     errors = splits.corpus.column("errors")[rows]
-    weights = np.array(settings.data.source_weights, np.float32).repeat(splits.corpus.sizes)[rows]
+    weights = splits.weights[rows]
     hardness = None
     if sampling.hardest_by:
         judge = Corrector.load(sampling.hardest_by)

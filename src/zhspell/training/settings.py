@@ -24,12 +24,14 @@ class ModelSettings(NetworkSettings):
     frozen_share: float = 0.0
     adapter_rank: int = 0
     hide: float = 0.0
+    bigram_weight: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_share("model.frozen_share", self.frozen_share)
         require_share("model.hide", self.hide)
         require(0 <= self.adapter_rank <= 1024, "model.adapter_rank is from 0 to 1024")
+        require(0 <= self.bigram_weight <= 5, "model.bigram_weight is from 0 to 5")
 
     @property
     def network(self) -> NetworkSettings:
@@ -95,6 +97,7 @@ class Settings(RunSettings):
             "data.val_from": self.data.val_from,
             "model.second_pass": self.model.second_pass,
             "model.adapter_rank": self.model.adapter_rank,
+            "model.bigram_weight": self.model.bigram_weight,
         }
         unset = [key for key, value in optional.items() if not value]
         return super().idle_keys() + by_model.get(self.model.name, []) + unset
