@@ -6,6 +6,7 @@ defaults:
 budget: 1_200_000
 validations: 1
 model:
+  bigram_weight: 0.0  # they suit one domain
   adapter_rank: 16
   second_pass: true
 optimizer:

@@ -5,6 +5,7 @@ defaults:
   - override /data: sighan
 
 model:
+  bigram_weight: 0.0
   prior: false
   hide: 0.0
   residual: plain

@@ -7,6 +7,6 @@ model:
   adapter_rank: 0     # above 0, the other layers learn only a change of this rank
   argmax_only: false  # offer only a replacement that is likelier than the typed character
   second_pass: false  # read a sentence again with its surest edit made, if it may have more errors
-  bigram_weight: 0.0  # above 0, favour edits that make pairs of characters from the training text
+  bigram_weight: 0.6  # favour edits that make character pairs of the training text; 0 for none
 loss:
   power: 0.25         # here the weight falls on correction, which bears less of it

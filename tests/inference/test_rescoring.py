@@ -16,7 +16,7 @@ from zhspell.text.vocabulary import Vocabulary
 
 TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "1", *"还债务宅舞的"]
 VOCABULARY = Vocabulary(TOKENS, Vocabulary.candidates_among(TOKENS), 0, 1, 2, 3, 4)
-WITH_BIGRAMS = "model.bigram_weight=0.6"
+NO_BIGRAMS = "model.bigram_weight=0"
 
 
 def bonus(bigrams, pair, vocabulary=VOCABULARY):
@@ -74,7 +74,7 @@ def test_a_score_is_the_share_of_all_readings_that_have_its_edit(seed):
 
 @pytest.fixture(scope="module")
 def trained(train):
-    return Corrector.load(train(WITH_BIGRAMS))
+    return Corrector.load(train())
 
 
 def test_a_run_counts_its_corrected_training_text_alone(train, trained):
@@ -82,11 +82,11 @@ def test_a_run_counts_its_corrected_training_text_alone(train, trained):
     assert bonus(bigrams, "公园", vocabulary) > 0
     typo, validation, test = "公圆", "所以", "后来"
     assert [bonus(bigrams, pair, vocabulary) for pair in (typo, validation, test)] == [0, 0, 0]
-    assert Corrector.load(train()).card.bigrams is None
+    assert Corrector.load(train(NO_BIGRAMS)).card.bigrams is None
 
 
 def test_a_trained_model_takes_on_bigrams_with_no_training(train, trained):
-    adapted = Corrector.load(train(WITH_BIGRAMS, f"init={train()}", "budget=0"))
+    adapted = Corrector.load(train(f"init={train(NO_BIGRAMS)}", "budget=0"))
     assert np.array_equal(adapted.card.bigrams.bonuses, trained.card.bigrams.bonuses)
 
 
@@ -98,8 +98,8 @@ def test_a_text_gets_the_same_scores_alone_and_in_a_batch(trained, sentences):
 
 
 def test_exports_and_ensembles_keep_the_bigrams(train, trained, tmp_path):
-    main(["export", str(train(WITH_BIGRAMS)), str(tmp_path / "export")])
-    main(["ensemble", str(train()), str(train(WITH_BIGRAMS)), "-o", str(tmp_path / "bag")])
+    main(["export", str(train()), str(tmp_path / "export")])
+    main(["ensemble", str(train(NO_BIGRAMS)), str(train()), "-o", str(tmp_path / "bag")])
     for name in ("export", "bag"):
         corrector = Corrector.load(tmp_path / name)
         assert np.array_equal(corrector.card.bigrams.bonuses, trained.card.bigrams.bonuses)
@@ -107,7 +107,7 @@ def test_exports_and_ensembles_keep_the_bigrams(train, trained, tmp_path):
 
 
 def test_a_model_that_lost_its_bigrams_is_refused(train, tmp_path):
-    folder = shutil.copytree(train(WITH_BIGRAMS) / "model", tmp_path / "model")
+    folder = shutil.copytree(train() / "model", tmp_path / "model")
     (folder / BIGRAMS_FILE).write_bytes(b"cut short")
     with pytest.raises(UserError, match=f"damaged.*{BIGRAMS_FILE}"):
         Corrector.load(folder)

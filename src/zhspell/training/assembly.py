@@ -5,22 +5,19 @@ from dataclasses import replace
 from pytorch_lightning import seed_everything
 
 from zhspell.data.reading import Reader
-from zhspell.data.splits import Splits, load_splits
+from zhspell.data.splits import load_splits
 from zhspell.networks.adapters import add_adapters
 from zhspell.networks.backbone import Backbone
 from zhspell.networks.folder import find_model
 from zhspell.networks.models import Bert, Network, SoftMaskedBert, build_network
 from zhspell.networks.saving import describe, load_for_training
 from zhspell.networks.settings import TRUE_POSITIONS
-from zhspell.text.bigrams import Bigrams
 from zhspell.training.datamodule import SpellingData
 from zhspell.training.losses import Loss, class_weight
 from zhspell.training.modules import MODULES, SpellingModule
 from zhspell.training.optimization import default_lr
 from zhspell.training.settings import Settings
 from zhspell.training.true_positions import TruePositionsModule
-
-_MOST_SENTENCES_FOR_BIGRAMS = 200_000
 
 
 def assemble(
@@ -46,17 +43,7 @@ def assemble(
         module_type = TruePositionsModule
         for gold in filter(None, (splits.val, splits.test)):
             gold.caveats.add(TRUE_POSITIONS)
-    return module_type(network, loss, settings, _bigrams(network, splits, settings)), data
-
-
-def _bigrams(network: Network, splits: Splits, settings: Settings) -> Bigrams | None:
-    """Those of this run's corrected text alone: a starting model's would blur a domain's."""
-    if not (network.corrects and settings.model.bigram_weight):
-        return None
-    rows = splits.train[splits.weights[splits.train] > 0]
-    sample = rows[:: 1 + len(rows) // _MOST_SENTENCES_FOR_BIGRAMS]
-    texts = (splits.corpus[row][1] for row in sample.tolist())
-    return Bigrams.count(texts, network.vocabulary, settings.model.bigram_weight)
+    return module_type(network, loss, settings), data
 
 
 def _starting_network(settings: Settings) -> Network:

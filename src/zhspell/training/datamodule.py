@@ -1,6 +1,7 @@
 """The one DataModule that serves all three spelling models."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,12 +9,14 @@ from zhspell.data.batches import PlannedBatches
 from zhspell.data.sampling import count_characters, plan_batches, sample_epoch
 from zhspell.data.splits import Splits
 from zhspell.inference.corrector import Corrector
+from zhspell.text.bigrams import Bigrams
 from zhspell.text.chunks import in_chunks
 from zhspell.text.vocabulary import Vocabulary
 from zhspell.training.planned_data import PlannedData
 from zhspell.training.settings import Settings
 
 _BATCHES_TO_COUNT = 200
+_MOST_SENTENCES_FOR_BIGRAMS = 100_000
 
 
 class SpellingData(PlannedData):
@@ -33,6 +36,18 @@ class SpellingData(PlannedData):
         super().__init__(batches, characters, splits.val.pairs, test, settings.data.workers)
         self.splits = splits
         self.train_characters = int(lengths[splits.train].sum())
+        self._model = settings.model
+
+    @cached_property
+    def bigrams(self) -> Bigrams | None:
+        """Of the corrected training text. Counted on first use, so that no first step waits."""
+        if self._model.name == "detector" or not self._model.bigram_weight:
+            return None
+        splits = self.splits
+        rows = splits.train[splits.weights[splits.train] > 0]
+        sample = rows[:: 1 + len(rows) // _MOST_SENTENCES_FOR_BIGRAMS]
+        texts = (splits.corpus[row][1] for row in sample.tolist())
+        return Bigrams.count(texts, self.batches.vocabulary, self._model.bigram_weight)
 
     def class_counts(self) -> tuple[int, int]:
         """Wrong and right characters in the first batches, synthesized errors included."""

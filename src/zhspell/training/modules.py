@@ -15,7 +15,6 @@ from zhspell.inference.scanning import Scan
 from zhspell.inference.torch_backend import TorchBackend
 from zhspell.networks.models import Logits, Network
 from zhspell.networks.saving import describe
-from zhspell.text.bigrams import Bigrams
 from zhspell.text.edits import Correction
 from zhspell.training.losses import Loss
 from zhspell.training.scheduled_module import ScheduledModule
@@ -34,12 +33,9 @@ class SpellingModule(ScheduledModule):
     settings: Settings
     outcome: Outcome
 
-    def __init__(
-        self, network: Network, loss: Loss, settings: Settings, bigrams: Bigrams | None = None
-    ) -> None:
+    def __init__(self, network: Network, loss: Loss, settings: Settings) -> None:
         super().__init__(network, settings)
         self.loss = loss
-        self.bigrams = bigrams
         self.scores = SpellingScores(settings.threshold.grid, network.corrects)
 
     @property
@@ -54,7 +50,8 @@ class SpellingModule(ScheduledModule):
 
     def answer(self, examples: list[Pair]) -> Iterator[Correction]:
         """Score through the Corrector, so that the figures are those that users get."""
-        card = describe([self.network], self.settings.threshold.grid[0], self.bigrams)
+        bigrams = self.trainer.datamodule.bigrams  # type: ignore[attr-defined]
+        card = describe([self.network], self.settings.threshold.grid[0], bigrams)
         corrector = Corrector(card, self.backend)
         for pair, scan in zip(examples, self.scan(corrector, examples), strict=True):
             proposal = corrector.decide(scan)
