@@ -3,8 +3,10 @@
 defaults:
   - override /data: text
 
-budget: 500_000
+budget: 50_000  # bigrams bring most of the gain, and a longer run forgets what real errors are like
 validations: 1
 model:
   adapter_rank: 16
   second_pass: true
+optimizer:
+  lr: 2.0e-5
