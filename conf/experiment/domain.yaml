@@ -3,7 +3,7 @@
 defaults:
   - override /data: text
 
-budget: 50_000  # bigrams bring most of the gain, and a longer run forgets what real errors are like
+budget: 50_000  # bigrams bring most of the gain, and a longer run does worse on nearby text
 validations: 1
 model:
   adapter_rank: 16
