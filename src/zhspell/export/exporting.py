@@ -45,7 +45,7 @@ def export(model: str, folder: Path, quantized: bool = True) -> Agreement:
     networks, card = load_networks(model)
     sentences = _sample_sentences(card)
     # The networks alone, so that both sides read the very same input.
-    one_pass = replace(card, second_pass=False, bigrams=None)
+    one_pass = replace(card, second_pass=False, tables={})
     with staged(folder) as draft, TemporaryDirectory(dir=draft.parent) as scratch:
         traced = _trace(Ranker(networks).eval(), card, Path(scratch))
         graph = Graph(onnx.load(traced))

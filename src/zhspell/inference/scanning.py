@@ -110,8 +110,8 @@ def _run(batch: list[_Window], card: ModelCard, backend: Backend) -> None:
         return
     positions = np.flatnonzero(wanted)
     scores, candidates = backend(ids, mask, positions)
-    if card.bigrams:
-        scores, candidates = rescore(typed, positions, scores, candidates, card.bigrams)
+    if card.tables:
+        scores, candidates = rescore(typed, positions, scores, candidates, **card.tables)
     start = 0
     for window, row, keep in zip(batch, places, wanted, strict=True):
         end = start + keep.sum()

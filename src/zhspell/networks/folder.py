@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,15 @@ from safetensors.numpy import load, save
 
 from zhspell.errors import UserError, first_line, require
 from zhspell.tasks import SPELLING, task_of
-from zhspell.text.bigrams import Bigrams
+from zhspell.text.pair_tables import PairTable
 from zhspell.text.vocabulary import Vocabulary
 
-FORMAT = 3
+FORMAT = 4
 SETTINGS_FILE = "zhspell.json"
 VOCABULARY_FILE = "vocabulary.json"
 WEIGHTS_FILE = "model.safetensors"
 EXPORT_FILE = "model.onnx"
-BIGRAMS_FILE = "bigrams.safetensors"
+TABLE_FILES = {"bigrams": "bigrams.safetensors", "typos": "typos.safetensors"}
 LONGEST_WINDOW = 126
 
 
@@ -33,23 +33,25 @@ class ModelCard:
     window: int  # the most characters that the network reads at once
     networks: list[dict[str, Any]]  # the settings of each; several make an ensemble
     second_pass: bool = False  # format 1 has none
-    bigrams: Bigrams | None = None  # formats 1 and 2 have none
+    tables: dict[str, PairTable] = field(default_factory=dict)  # named as in TABLE_FILES
 
     def write(self, folder: Path) -> None:
-        write_card(folder, asdict(self) | {"bigrams": bool(self.bigrams)})
-        if self.bigrams:
-            (folder / BIGRAMS_FILE).write_bytes(save(vars(self.bigrams)))
+        fields = asdict(self)
+        tables = fields.pop("tables")
+        write_card(folder, fields | {name: name in tables for name in TABLE_FILES})
+        for name, table in tables.items():
+            (folder / TABLE_FILES[name]).write_bytes(save(table))
 
     @classmethod
     def read(cls, folder: Path) -> ModelCard:
         with reading_card(folder, SPELLING) as settings:
-            has_bigrams = settings.pop("bigrams", False)
+            tables = [name for name in TABLE_FILES if settings.pop(name, False)]
             card = cls(**settings)
             if not (0 <= card.threshold <= 1 and card.window > 0):
                 raise ValueError("the threshold or the window is out of range")
-        if has_bigrams:
-            with reading(folder / BIGRAMS_FILE) as file:
-                card.bigrams = Bigrams(**load(file.read_bytes()))
+        for name in tables:
+            with reading(folder / TABLE_FILES[name]) as file:
+                card.tables[name] = PairTable(**load(file.read_bytes()))
         return card
 
 

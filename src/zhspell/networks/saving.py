@@ -24,13 +24,11 @@ from zhspell.networks.folder import (
 from zhspell.networks.models import NETWORKS, Network, build_network
 from zhspell.networks.settings import TRUE_POSITIONS, EncoderSettings, NetworkSettings
 from zhspell.networks.weights import save_weights
-from zhspell.text.bigrams import Bigrams
+from zhspell.text.pair_tables import PairTable
 from zhspell.text.vocabulary import Vocabulary
 
 
-def describe(
-    networks: Sequence[Network], threshold: float, bigrams: Bigrams | None = None
-) -> ModelCard:
+def describe(networks: Sequence[Network], threshold: float, **tables: PairTable) -> ModelCard:
     # Two positions go to the start and end tokens, and RoBERTa reserves two more.
     room = min(n.backbone_config.get("max_position_embeddings", 512) for n in networks) - 4
     return ModelCard(
@@ -40,16 +38,16 @@ def describe(
         window=min(LONGEST_WINDOW, room),
         networks=[{**asdict(n.settings), "backbone": n.backbone_config} for n in networks],
         second_pass=any(n.corrects and n.settings.second_pass for n in networks),
-        bigrams=bigrams,
+        tables=tables,
     )
 
 
 def save_networks(
-    networks: Sequence[Network], threshold: float, folder: Path, bigrams: Bigrams | None = None
+    networks: Sequence[Network], threshold: float, folder: Path, **tables: PairTable
 ) -> None:
     with staged(folder) as draft:
         draft.mkdir()
-        describe(networks, threshold, bigrams).write(draft)
+        describe(networks, threshold, **tables).write(draft)
         save_weights(nn.ModuleList(networks), draft / WEIGHTS_FILE)
 
 
@@ -64,7 +62,11 @@ def save_ensemble(locations: Sequence[str], folder: Path, threshold: float | Non
     if threshold is None:
         threshold = fmean(card.threshold for card in cards)
     networks = [network for member in members for network in member]
-    save_networks(networks, threshold, folder, Bigrams.union([card.bigrams for card in cards]))
+    tables = {
+        name: PairTable.union([card.tables[name] for card in cards if name in card.tables])
+        for name in {name for card in cards for name in card.tables}
+    }
+    save_networks(networks, threshold, folder, **tables)
 
 
 def load_networks(location: str | Path) -> tuple[list[Network], ModelCard]:

@@ -1,5 +1,6 @@
 """The one DataModule that serves all three spelling models."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,14 +10,14 @@ from zhspell.data.batches import PlannedBatches
 from zhspell.data.sampling import count_characters, plan_batches, sample_epoch
 from zhspell.data.splits import Splits
 from zhspell.inference.corrector import Corrector
-from zhspell.text.bigrams import Bigrams
 from zhspell.text.chunks import in_chunks
+from zhspell.text.pair_tables import PairTable, collect_typos, count_bigrams
 from zhspell.text.vocabulary import Vocabulary
 from zhspell.training.planned_data import PlannedData
 from zhspell.training.settings import Settings
 
 _BATCHES_TO_COUNT = 200
-_MOST_SENTENCES_FOR_BIGRAMS = 100_000
+_MOST_SENTENCES_FOR_TABLES = 100_000
 
 
 class SpellingData(PlannedData):
@@ -39,15 +40,25 @@ class SpellingData(PlannedData):
         self._model = settings.model
 
     @cached_property
-    def bigrams(self) -> Bigrams | None:
-        """Of the corrected training text. Counted on first use, so that no first step waits."""
-        if self._model.name == "detector" or not self._model.bigram_weight:
-            return None
-        splits = self.splits
+    def tables(self) -> dict[str, PairTable]:
+        """Of the training text. Counted on first use, so that no first step waits."""
+        model, splits, vocabulary = self._model, self.splits, self.batches.vocabulary
+        tables: dict[str, PairTable] = {}
+        if model.name == "detector":
+            return tables
         rows = splits.train[splits.weights[splits.train] > 0]
-        sample = rows[:: 1 + len(rows) // _MOST_SENTENCES_FOR_BIGRAMS]
-        texts = (splits.corpus[row][1] for row in sample.tolist())
-        return Bigrams.count(texts, self.batches.vocabulary, self._model.bigram_weight)
+        if model.bigram_weight:
+            texts = (target for _, target in self._even_sample(rows))
+            tables["bigrams"] = count_bigrams(texts, vocabulary, model.bigram_weight)
+        if model.typo_bonus:
+            mistyped = self._even_sample(rows[splits.corpus.column("errors")[rows] > 0])
+            pairs = [(source, target) for source, target in mistyped if source]
+            tables["typos"] = collect_typos(pairs, vocabulary, model.typo_bonus)
+        return tables
+
+    def _even_sample(self, rows: np.ndarray) -> Iterator[tuple[str | None, str]]:
+        sample = rows[:: 1 + len(rows) // _MOST_SENTENCES_FOR_TABLES]
+        return (self.splits.corpus[row] for row in sample.tolist())
 
     def class_counts(self) -> tuple[int, int]:
         """Wrong and right characters in the first batches, synthesized errors included."""

@@ -52,7 +52,7 @@ def _conclude(trainer: Trainer, module: SpellingModule, data: SpellingData, run:
     answers = list(zip(corrections, splits.val.pairs, strict=True))
     if not run.model.exists():
         merge_adapters(module.network)
-        save_networks([module.network], threshold, run.model, data.bigrams)
+        save_networks([module.network], threshold, run.model, **data.tables)
     write_json(run.history, module.history)
     sentences = [{**answer.as_dict(), "target": pair.target} for answer, pair in answers]
     points = [{"threshold": value, **at_value} for value, at_value in curve.items()]

@@ -50,8 +50,8 @@ class SpellingModule(ScheduledModule):
 
     def answer(self, examples: list[Pair]) -> Iterator[Correction]:
         """Score through the Corrector, so that the figures are those that users get."""
-        bigrams = self.trainer.datamodule.bigrams  # type: ignore[attr-defined]
-        card = describe([self.network], self.settings.threshold.grid[0], bigrams)
+        tables = self.trainer.datamodule.tables  # type: ignore[attr-defined]
+        card = describe([self.network], self.settings.threshold.grid[0], **tables)
         corrector = Corrector(card, self.backend)
         for pair, scan in zip(examples, self.scan(corrector, examples), strict=True):
             proposal = corrector.decide(scan)

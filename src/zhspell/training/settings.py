@@ -25,6 +25,7 @@ class ModelSettings(NetworkSettings):
     adapter_rank: int = 0
     hide: float = 0.0
     bigram_weight: float = 0.0
+    typo_bonus: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -32,6 +33,7 @@ class ModelSettings(NetworkSettings):
         require_share("model.hide", self.hide)
         require(0 <= self.adapter_rank <= 1024, "model.adapter_rank is from 0 to 1024")
         require(0 <= self.bigram_weight <= 5, "model.bigram_weight is from 0 to 5")
+        require(0 <= self.typo_bonus <= 5, "model.typo_bonus is from 0 to 5")
 
     @property
     def network(self) -> NetworkSettings:
@@ -98,6 +100,7 @@ class Settings(RunSettings):
             "model.second_pass": self.model.second_pass,
             "model.adapter_rank": self.model.adapter_rank,
             "model.bigram_weight": self.model.bigram_weight,
+            "model.typo_bonus": self.model.typo_bonus,
         }
         unset = [key for key, value in optional.items() if not value]
         return super().idle_keys() + by_model.get(self.model.name, []) + unset
