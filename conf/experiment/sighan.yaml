@@ -3,17 +3,17 @@
 defaults:
   - override /data: files
 
-budget: 1_000_000
-validations: 2
+budget: 500_000  # 1.2 million does no better on validation
+validations: 1
 model:
   adapter_rank: 16
   second_pass: true
+  typo_bonus: 1.5
 optimizer:
-  lr: 5.0e-5
+  lr: 6.5e-5
 data:
   train: [sighan_train, wang271k_parts, tatoeba, embedded]
-  weights: [2, 0.5, 0.5, 1.5]
+  weights: [1.25, 0.2, 0.2, 0.75]  # one pass fills the budget, so every SIGHAN pair is seen
   val_from: sighan_train
   test: sighan15
-  resynthesize: 0.25  # SIGHAN's sentences come round several times
   batch_tokens: 768
