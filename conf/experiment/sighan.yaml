@@ -6,14 +6,15 @@ defaults:
 budget: 500_000  # 1.2 million does no better on validation
 validations: 1
 model:
+  hide: 0.05
   adapter_rank: 16
   second_pass: true
   typo_bonus: 1.5
 optimizer:
   lr: 6.5e-5
 data:
-  train: [sighan_train, wang271k_parts, tatoeba, embedded]
-  weights: [1.25, 0.2, 0.2, 0.75]  # one pass fills the budget, so every SIGHAN pair is seen
+  train: [sighan_train, sighan15_train, wang271k_parts, tatoeba, embedded]
+  weights: [1.1, 1.0, 0.2, 0.15, 0.6]  # one pass fills the budget, so every SIGHAN pair is seen
   val_from: sighan_train
   test: sighan15
   batch_tokens: 768

@@ -92,6 +92,7 @@ ROWS = {
     "sighan_train": (6476, 0),
     "sighan_train_traditional": (6476, 0),
     "sighan_train_official": (6476, 35),
+    "sighan15_train": (2339, 0),
     "sighan13": (1000, 0),
     "sighan13_official": (1000, 2),
     "sighan14": (1062, 0),

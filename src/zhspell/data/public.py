@@ -55,6 +55,7 @@ def _sighan_sets() -> list[PublicSet]:
         for year in 13, 14, 15:
             test = pairs(script, f"test{year}")
             sets.append(PublicSet(f"sighan{year}{suffix}", *about, test, test_only=True))
+    sets.append(PublicSet("sighan15_train", *about, pairs("simplified", "train15")))
 
     r13, r14, r15 = (
         f"sighan_official/{release}"
