@@ -3,7 +3,7 @@
 defaults:
   - override /data: files
 
-budget: 500_000  # 1.2 million does no better on validation
+budget: 500_000
 validations: 1
 model:
   hide: 0.05
