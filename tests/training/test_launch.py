@@ -75,6 +75,8 @@ def test_a_wandb_agent_can_pass_its_parameters():
         ("+bugdet=5", "bugdet"),
         ("budget=many", "budget"),
         ("lambda=2", "lambda must be"),
+        ("+trainer.limit_test_batches=0", "data.test=null"),
+        ("experiment=classify +trainer.fast_dev_run=true", "budget=N"),
         ("threshold=high", "threshold is"),
         ("sweep=loses", "losses"),
         ("seed=0,1", "-m"),

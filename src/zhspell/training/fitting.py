@@ -47,8 +47,8 @@ def make_trainer(options: dict[str, Any], run: RunFolder) -> Trainer:
         "enable_model_summary": False,
         "inference_mode": False,  # metric states made under it could not be updated later
     }
-    if clash := {*fixed, "max_steps", "max_time"} & options.keys():
-        raise UserError(f"zhspell sets trainer.{min(clash)} itself; to stop earlier, use budget=N")
+    if clash := fixed.keys() & options.keys():
+        raise UserError(f"zhspell sets trainer.{min(clash)} itself")
     try:
         if options["precision"] == "auto":
             probe = Trainer(accelerator=options["accelerator"], devices=1, barebones=True)

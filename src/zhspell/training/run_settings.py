@@ -9,6 +9,19 @@ from omegaconf.errors import OmegaConfBaseException
 
 from zhspell.errors import UserError, first_line, require, require_share
 
+# A run is planned ahead and scored on whole sets. With these, it would fail or misreport a score.
+_TRAINER_CLASHES = {
+    **dict.fromkeys(
+        ("max_steps", "max_time", "limit_train_batches", "overfit_batches", "fast_dev_run"),
+        "for a shorter run, use budget=N",
+    ),
+    **dict.fromkeys(("val_check_interval", "check_val_every_n_epoch"), "use validations=N"),
+    "max_epochs": "use epochs=N",
+    "limit_val_batches": "for a smaller set, use data.val_size=N or data.val=FILE",
+    "limit_test_batches": "to skip the test, use data.test=null",
+    "barebones": "a run needs its checkpoints",
+}
+
 
 @dataclass
 class LossSettings:
@@ -80,6 +93,9 @@ class RunSettings:
                 getattr(self, name) is None or getattr(self, name) > 0, f"{name} must be above 0"
             )
         require(0 <= self.seed < 2**32, "seed is a whole number from 0 to 4294967295")
+        for name in self.trainer:
+            if way_out := _TRAINER_CLASHES.get(name):
+                raise UserError(f"zhspell cannot take trainer.{name}: {way_out}")
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
