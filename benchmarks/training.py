@@ -3,7 +3,8 @@
     python benchmarks/training.py [--data sighan_train] [--characters 12000]
 
 Both sides train every layer and the embeddings of one backbone, on the same data. Each runs in a
-process of its own, so that peak memory is its own too.
+process of its own, so that peak memory is its own too. On a GPU, that memory is the GPU's, and
+the usual loop runs in bf16.
 """
 
 import argparse
@@ -66,6 +67,7 @@ def zhspell_loop(args, *overrides):
         f"data.train={args.data}",
         f"model.backbone={args.backbone}",
         f"budget={args.characters}",
+        f"trainer.precision={args.precision}",
     )
     settings = Settings.from_config(
         OmegaConf.to_container(compose([*shared, *overrides]), resolve=True)
@@ -85,9 +87,12 @@ def zhspell_loop(args, *overrides):
 
 
 def result(marks):
+    import torch
+
     (first, start), (last, end) = marks[int(WARM_UP * len(marks))], marks[-1]
-    peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return (last - first) / (end - start), peak_gb
+    host_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    peak_bytes = torch.cuda.max_memory_allocated() if torch.cuda.is_available() else host_bytes
+    return (last - first) / (end - start), peak_bytes / 2**30
 
 
 def main():
@@ -96,9 +101,12 @@ def main():
     parser.add_argument("--backbone", default="google-bert/bert-base-chinese")
     parser.add_argument("--characters", type=int, default=12_000, help="for each zhspell row")
     parser.add_argument("--usual-steps", type=int, default=5)
+    parser.add_argument("--precision", default="auto", help="for the zhspell rows")
+    # The default has about as many sentences to a step as the usual loop.
+    parser.add_argument("--large-batch", type=int, default=1536, help="in tokens")
     args = parser.parse_args()
     everything = "model.frozen_share=0", "model.freeze_embeddings=false"
-    large = "data.batch_tokens=1536"  # about as many sentences to a step as the usual loop has
+    large = f"data.batch_tokens={args.large_batch}"
     rows = {
         "usual loop": (usual_loop, args),
         "bert, all layers": (zhspell_loop, args, "model=bert", *everything),
