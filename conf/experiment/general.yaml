@@ -9,10 +9,11 @@ model:
   bigram_weight: 0.0  # they suit one domain
   adapter_rank: 16
   second_pass: true
+  typo_bonus: 1.5
 optimizer:
   lr: 4.5e-5
 threshold:
-  value: 0.75  # tuned on CSCD-NS alone it is lower, and changes more clean text of other domains
+  value: 0.85  # tuned on CSCD-NS alone it is lower, and changes more clean text of other domains
 data:
   train: [cscd_dev, sighan_train, wang271k_parts, wikipedia, embedded]
   weights: [1.2, 0.2, 0.3, 0.25, 1.5]
